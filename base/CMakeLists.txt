@@ -1,0 +1,1 @@
+lb_part(base SOURCES io.cpp)

@@ -1,0 +1,73 @@
+// The one place where the interpreter meets load balancing.
+#pragma once
+
+#include <sys/types.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lb::shell {
+
+// An external command whose words are all expanded.
+struct ExpandedCommand {
+  std::string program;  // what the search of PATH found: may be relative; empty if nothing was
+  std::vector<std::string> argv;
+  std::vector<std::string> environment;  // NAME=value; left empty for a command that comes later
+  std::string wanted_machine;            // LB_ON, exported or not
+  bool trace = false;                    // LB_TRACE
+  bool has_redirections = false;
+};
+
+// A pipeline; a lone command is a pipeline of one. A stage without a value needs the shell (it is
+// a built-in, a compound command, or has words with side effects): it forks here first, and the
+// external commands in it are placed on their own.
+struct Step {
+  std::vector<std::optional<ExpandedCommand>> stages;
+  bool background = false;  // the next step does not wait for this one
+};
+
+// What the shell knows of a stage's descriptors and the kernel does not. Those that the command
+// inherits are the ones without FD_CLOEXEC.
+struct StageDescriptors {
+  // The inodes of the pipes that the shell made for this stage alone, or 0. Redirections may have
+  // copied, moved or closed them.
+  ino_t pipe_in = 0;
+  ino_t pipe_out = 0;
+  std::vector<int> opened;  // files opened by the command's own redirections
+};
+
+// The placement of one pipeline. The shell forks a child for every stage, then calls commit().
+class Dispatch {
+ public:
+  virtual ~Dispatch() = default;
+
+  // In each child, first thing. For a stage that needs the shell, returns when it may start.
+  virtual void enter(size_t stage) = 0;
+  // In the child of an expanded stage, in place of exec: the process group, signals and
+  // redirections are set. Returns only if the command is to be executed here.
+  virtual void start(size_t stage, const StageDescriptors& descriptors) = 0;
+  // In the shell. For a lone command that ends a forked shell there is no further fork: that
+  // process calls enter() and start() itself, and nobody calls this.
+  virtual void commit() = 0;
+};
+
+class Balancer {
+ public:
+  virtual ~Balancer() = default;
+
+  // Asked before every external command, so it must cost next to nothing.
+  virtual bool might_move(std::string_view program, std::string_view wanted_machine) = 0;
+  // Places the first step; the others are what will follow it. Null means that all runs here.
+  // `beneath_ampersand` is also true inside a subshell or function that was started with `&`.
+  virtual std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) = 0;
+  // The text for --plan: the query for these steps, and the reply.
+  virtual std::string describe(std::span<const Step> steps) = 0;
+  // In a forked copy of the shell, which must not share a conversation with its parent.
+  virtual void forked() = 0;
+};
+
+}  // namespace lb::shell

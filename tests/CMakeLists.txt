@@ -1,0 +1,3 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+add_subdirectory(unit)

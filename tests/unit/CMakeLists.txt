@@ -1,0 +1,16 @@
+find_package(Catch2 2.13 REQUIRED)
+
+add_library(catch_main STATIC catch_main.cpp)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+target_compile_definitions(catch_main PUBLIC CATCH_CONFIG_FAST_COMPILE)
+# Test code gains nothing from optimisation, and compiles several times faster without it.
+target_compile_options(catch_main PUBLIC -O0)
+
+# lb_unit_test(NAME SOURCES file... USES target...)
+function(lb_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_executable(${name}_test ${arg_SOURCES})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(${name}_test PRIVATE catch_main ${arg_USES})
+  add_test(NAME unit.${name} COMMAND ${name}_test)
+endfunction()
