@@ -1,0 +1,91 @@
+#include "parser/lexer.hpp"
+
+#include "parser/characters.hpp"
+#include "parser/quote.hpp"
+#include "parser/word_builder.hpp"
+#include "parser/word_grammar.hpp"
+
+namespace lb::parser {
+namespace {
+
+constexpr size_t kLongestIoNumber = 9;
+constexpr size_t kLongestExcerpt = 40;
+
+void skip_blanks_and_comment(Cursor& cursor) {
+  while (!cursor.empty() && is_blank(cursor.peek_char())) cursor.bump();
+  if (!cursor.empty() && cursor.peek_char() == '#') {
+    const std::string_view rest = cursor.verbatim();
+    cursor.bump(std::min(rest.find('\n'), rest.size()));
+  }
+}
+
+}  // namespace
+
+void Lexer::scan() {
+  bool check_alias = false;
+  do {
+    skip_blanks_and_comment(cursor_);
+    check_alias |= cursor_.leave_finished_aliases();
+    scan_token();
+  } while (check_alias && token_.is_word() && splice_alias());
+  has_token_ = true;
+
+  if (token_.kind == TokenKind::Newline || token_.kind == TokenKind::End) {
+    for (const HereDocument& document : here_documents_) document.read_body(context_, cursor_);
+    here_documents_.clear();
+  }
+}
+
+void Lexer::scan_token() {
+  const bool at_end = cursor_.empty();
+  token_.line = cursor_.line();
+  token_.position = cursor_.position();
+  if (at_end) {
+    token_.kind = TokenKind::End;
+    return;
+  }
+  WordBuilder builder(*this);
+  token_.kind = parse_token(builder);
+  if (token_.kind != TokenKind::Word) return;
+  token_.word = builder.take();
+  if (const std::string* text = token_.word.bare_text()) {
+    const bool io_number = is_digit(text->front()) && text->size() <= kLongestIoNumber &&
+                           is_all_digits(*text) && !cursor_.empty() &&
+                           (cursor_.peek_char() == '<' || cursor_.peek_char() == '>');
+    token_.kind = io_number ? TokenKind::IoNumber : classify_word(*text);
+  }
+}
+
+bool Lexer::splice_alias() {
+  const std::string* name = token_.word.bare_text();
+  if (!name) return false;
+  const auto alias = context_.aliases.find(*name);
+  if (alias == context_.aliases.end() || cursor_.is_inside_alias(*name)) return false;
+  cursor_.splice_alias(*name, alias->second);
+  return true;
+}
+
+std::shared_ptr<Word> Lexer::expect_here_document(bool strips_tabs) {
+  const Token& delimiter = peek();
+  here_documents_.emplace_back(delimiter.word, cursor_.text_since(delimiter.position), strips_tabs);
+  return here_documents_.back().body();
+}
+
+void Lexer::adopt_here_documents(Lexer& inner) {
+  for (HereDocument& document : inner.here_documents_) {
+    here_documents_.push_back(std::move(document));
+  }
+}
+
+void Lexer::fail(std::string_view expected) {
+  const Token& token = peek();
+  std::string found = "the end of the input";
+  if (token.kind == TokenKind::Newline) {
+    found = "the end of the line";
+  } else if (token.kind != TokenKind::End) {
+    found = "'" + printable(cursor_.text_since(token.position).substr(0, kLongestExcerpt)) + "'";
+  }
+  throw SyntaxError{token.line, "expected " + std::string(expected) + ", but found " + found};
+}
+
+}  // namespace lb::parser

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "parser/context.hpp"
+#include "parser/cursor.hpp"
+#include "parser/here_document.hpp"
+#include "parser/token.hpp"
+
+namespace lb::parser {
+
+// Turns characters into tokens, never more than one ahead of the grammar.
+class Lexer {
+ public:
+  Lexer(Context& context, Cursor& cursor) : context_(context), cursor_(cursor) {}
+
+  Context& context() { return context_; }
+  Cursor& cursor() { return cursor_; }
+
+  Token& peek() {
+    if (!has_token_) scan();
+    return token_;
+  }
+  void consume() { has_token_ = false; }
+
+  // Where a command may start: while the next token is an alias, replaces it.
+  void substitute_aliases() {
+    if (!context_.aliases.empty()) {
+      while (peek().kind == TokenKind::Word && splice_alias()) consume();
+    }
+  }
+
+  // The next token is the delimiter. The body is filled in at the end of the line.
+  std::shared_ptr<Word> expect_here_document(bool strips_tabs);
+  // Takes over the here-documents whose line outlasts a command substitution.
+  void adopt_here_documents(Lexer& inner);
+
+  [[noreturn]] void fail(std::string_view expected);
+
+ private:
+  void scan();
+  void scan_token();
+  bool splice_alias();
+
+  Context& context_;
+  Cursor& cursor_;
+  Token token_;
+  bool has_token_ = false;
+  std::vector<HereDocument> here_documents_;
+};
+
+}  // namespace lb::parser

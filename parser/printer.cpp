@@ -1,0 +1,156 @@
+#include "parser/printer.hpp"
+
+#include "parser/token.hpp"
+#include "parser/word_printer.hpp"
+
+namespace lb::parser {
+namespace {
+
+using Kind = Command::Kind;
+
+bool ends_in_ampersand(const Command& command) {
+  const Command& last = command.kind == Kind::List ? *command.as<List>().items.back() : command;
+  return last.kind == Kind::Background;
+}
+
+class Printer {
+ public:
+  std::string finish(const Command& command) {
+    print(command);
+    if (!here_documents_.empty()) out_ += '\n';
+    return out_ + here_documents_;
+  }
+
+ private:
+  void print(const Command& command) {
+    switch (command.kind) {
+      case Kind::Simple: return simple(command.as<SimpleCommand>());
+      case Kind::Pipeline: pipeline(command.as<Pipeline>()); break;
+      case Kind::Negation: enclosed("! ", *command.as<Negation>().body, ""); break;
+      case Kind::AndOr: and_or(command.as<AndOr>()); break;
+      case Kind::List: list(command.as<List>()); break;
+      case Kind::Background: enclosed("", *command.as<Background>().body, " &"); break;
+      case Kind::Group: terminated("{ ", *command.as<Group>().body, "}"); break;
+      case Kind::Subshell: enclosed("( ", *command.as<Subshell>().body, " )"); break;
+      case Kind::If: if_clause(command.as<If>()); break;
+      case Kind::Loop: loop(command.as<Loop>()); break;
+      case Kind::For: for_clause(command.as<For>()); break;
+      case Kind::Case: case_clause(command.as<Case>()); break;
+      case Kind::FunctionDefinition: function(command.as<FunctionDefinition>()); break;
+    }
+    for (const Redirection& each : command.redirections) out_ += ' ' + redirection(each);
+  }
+
+  void enclosed(std::string_view before, const Command& body, std::string_view after) {
+    out_ += before;
+    print(body);
+    out_ += after;
+  }
+
+  void terminated(std::string_view before, const Command& body, std::string_view after) {
+    enclosed(before, body, ends_in_ampersand(body) ? " " : "; ");
+    out_ += after;
+  }
+
+  void simple(const SimpleCommand& command) {
+    const size_t start = out_.size();
+    const auto add = [&](const std::string& item) {
+      out_ += out_.size() > start ? ' ' + item : item;
+    };
+    const auto add_redirections = [&] {
+      for (const Redirection& each : command.redirections) add(redirection(each));
+    };
+    for (const Assignment& each : command.assignments) {
+      add(each.variable->text + '=' + print_word(each.value));
+    }
+    // Only what precedes it keeps a command named like a reserved word from being one.
+    const bool reserved = command.name && classify_word(command.name->text) != TokenKind::Word;
+    if (reserved) add_redirections();
+    for (const Word& word : command.words) add(print_word(word));
+    if (!reserved) add_redirections();
+  }
+
+  std::string redirection(const Redirection& redirection) {
+    const std::string_view op = spelling(static_cast<TokenKind>(
+        static_cast<int>(TokenKind::Less) + static_cast<int>(redirection.kind)));
+    std::string text =
+        redirection.fd == (op[0] == '<' ? 0 : 1) ? "" : std::to_string(redirection.fd);
+    text += op;
+    if (redirection.kind != Redirection::Kind::HereDocument) {
+      return text + print_word(*redirection.target);
+    }
+    std::string body = print_here_document(*redirection.target);
+    if (!body.empty() && body.back() != '\n') body += '\n';
+    std::string delimiter = "EOF";
+    while (body.find(delimiter) != std::string::npos) delimiter += delimiter;
+    here_documents_ += body + delimiter + '\n';
+    return text + delimiter;
+  }
+
+  void pipeline(const Pipeline& command) {
+    for (const CommandPtr& stage : command.stages) {
+      enclosed(stage == command.stages.front() ? "" : " | ", *stage, "");
+    }
+  }
+
+  void and_or(const AndOr& command) {
+    print(*command.first);
+    for (const auto& link : command.links) {
+      enclosed(link.on_success ? " && " : " || ", *link.command, "");
+    }
+  }
+
+  void list(const List& command) {
+    for (size_t i = 0; i + 1 < command.items.size(); ++i) terminated("", *command.items[i], "");
+    print(*command.items.back());
+  }
+
+  void if_clause(const If& command) {
+    for (const If::Branch& branch : command.branches) {
+      terminated(&branch == &command.branches.front() ? "if " : "elif ", *branch.condition, "");
+      terminated("then ", *branch.body, "");
+    }
+    if (command.otherwise) terminated("else ", *command.otherwise, "");
+    out_ += "fi";
+  }
+
+  void loop(const Loop& command) {
+    terminated(command.until ? "until " : "while ", *command.condition, "");
+    terminated("do ", *command.body, "done");
+  }
+
+  void for_clause(const For& command) {
+    out_ += "for " + command.variable->text;
+    if (command.words) {
+      out_ += " in";
+      for (const Word& word : *command.words) out_ += ' ' + print_word(word);
+    }
+    terminated("; do ", *command.body, "done");
+  }
+
+  void case_clause(const Case& command) {
+    out_ += "case " + print_word(command.subject) + " in ";
+    for (const Case::Item& item : command.items) {
+      for (const PatternWord& pattern : item.patterns) {
+        out_ += (&pattern == &item.patterns.front() ? '(' : '|') + print_word(pattern.word);
+      }
+      out_ += ") ";
+      if (item.body) enclosed("", *item.body, " ");
+      out_ += item.falls_through ? ";& " : ";; ";
+    }
+    out_ += "esac";
+  }
+
+  void function(const FunctionDefinition& command) {
+    enclosed(command.name->text + "() ", *command.body, "");
+  }
+
+  std::string out_;
+  std::string here_documents_;
+};
+
+}  // namespace
+
+std::string print(const Command& command) { return Printer().finish(command); }
+
+}  // namespace lb::parser

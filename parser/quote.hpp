@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace lb::parser {
+
+// A word that the shell reads back as exactly these bytes.
+std::string single_quoted(std::string_view text);
+// The same, without quotes where none are needed.
+std::string quoted_if_needed(std::string_view text);
+
+// For messages: control characters are spelled out, so that they cannot act on a terminal or log.
+std::string printable(std::string_view text);
+
+}  // namespace lb::parser

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <vector>
+
+#include "parser/command.hpp"
+#include "parser/lexer.hpp"
+
+namespace lb::parser {
+
+// The actions of the token grammar. They keep the commands that are not yet part of another on a
+// stack. Those that return bool consume nothing when they fail.
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(Lexer& lexer) : lexer_(lexer) {}
+
+  Cursor& cursor() { return lexer_.cursor(); }
+  Context& context() { return lexer_.context(); }
+  CommandPtr take_result() { return std::move(top_); }
+
+  [[noreturn]] void fail(const char* expected) { lexer_.fail(expected); }
+  [[noreturn]] void fail(TokenKind expected);
+
+  bool is_before(TokenKind kind) { return lexer_.peek().kind == kind; }
+  bool is_before_compound_command();
+  bool take(TokenKind kind) {
+    if (!is_before(kind)) return false;
+    lexer_.consume();
+    return true;
+  }
+  template <auto Member>
+  bool take_word() {
+    if (!lexer_.peek().is_word()) return false;
+    (this->*Member)(lexer_.peek().word);
+    lexer_.consume();
+    return true;
+  }
+  void substitute_aliases() { lexer_.substitute_aliases(); }
+
+  bool open_simple_command();
+  bool take_assignment();
+  void add_command_word(Word& word);
+  bool open_function();
+  bool take_redirection_operator();
+  void set_redirection_target(Word& word);
+
+  void join_pipeline();
+  void negate();
+  void join_and_or(bool on_success);
+  void join_list();
+  void send_to_background();
+
+  template <typename Node>
+  bool open(TokenKind keyword) {
+    if (!is_before(keyword)) return false;
+    push<Node>(lexer_.peek().line);
+    lexer_.consume();
+    return true;
+  }
+  template <typename Node>
+  void set_body() {
+    CommandPtr body = pop();
+    top<Node>().body = std::move(body);
+  }
+  void add_if_branch();
+  void set_else_part();
+  void set_loop_condition(bool until);
+  bool take_loop_variable();
+  void start_wordlist() { top<For>().words.emplace(); }
+  void add_loop_word(Word& word);
+  void set_case_subject(Word& word);
+  void add_case_item() { top<Case>().items.emplace_back(); }
+  void add_case_pattern(Word& word);
+  void set_case_body();
+  void fall_through() { top<Case>().items.back().falls_through = true; }
+
+ private:
+  template <typename Node>
+  Node& top() {
+    return static_cast<Node&>(*top_);
+  }
+  template <typename Node>
+  Node& push(int line) {
+    if (top_) below_.push_back(std::move(top_));
+    top_ = std::make_unique<Node>();
+    top_->line = line;
+    return top<Node>();
+  }
+  CommandPtr pop();
+  template <typename Node>
+  Node& widen_top(void (*adopt)(Node&, CommandPtr));
+
+  Lexer& lexer_;
+  CommandPtr top_;  // kept apart, so that a lone command needs no stack
+  std::vector<CommandPtr> below_;
+  bool strips_tabs_ = false;
+  bool declares_ = false;  // the command's arguments may be assignments
+};
+
+}  // namespace lb::parser

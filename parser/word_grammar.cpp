@@ -1,0 +1,199 @@
+// The character grammar: operators and words (POSIX 2.2, 2.3 and 2.6).
+#include "parser/word_grammar.hpp"
+
+#include <array>
+
+#include "parser/rules.hpp"
+
+namespace lb::parser {
+namespace rules {
+namespace {
+
+using pegtl::if_must;
+using pegtl::if_then_else;
+using pegtl::must;
+using pegtl::one;
+using pegtl::opt;
+using pegtl::plus;
+using pegtl::seq;
+using pegtl::sor;
+using pegtl::star;
+using B = WordBuilder;
+using Operator = Parameter::Operator;
+
+constexpr bool kQuoted = true;
+constexpr bool kUnquoted = false;
+
+// Ordinary text, up to one of the given characters or one that may start an expansion.
+template <bool Quoted, char... Stops>
+struct text_until {
+  static constexpr auto kStops = [] {
+    std::array<bool, 256> stops{};
+    for (const char c : {'\\', '$', '`', Stops...}) stops[static_cast<unsigned char>(c)] = true;
+    return stops;
+  }();
+
+  static bool matches(B& builder) {
+    const std::string_view rest = builder.cursor().empty() ? "" : builder.cursor().verbatim();
+    size_t length = 0;
+    while (length < rest.size() && !kStops[static_cast<unsigned char>(rest[length])]) ++length;
+    if (length == 0) return false;
+    builder.add_text(rest.substr(0, length), Quoted);
+    builder.cursor().bump(length);
+    return true;
+  }
+};
+
+// Reads a word within the word, and hands it to a member of the outer builder.
+template <typename Rule, auto Member, auto... Arguments>
+struct inner_word {
+  static bool matches(B& outer) {
+    const NestingLevel level(outer.context(), outer.cursor().line());
+    B inner(outer.lexer());
+    return run<Rule>(inner) && ((outer.*Member)(inner.take(), Arguments...), true);
+  }
+};
+
+template <char C>
+struct closing : one<C> {
+  static constexpr char expected[] = {C, '\0'};
+};
+
+// Quoting.
+
+struct escaped : seq<one<'\\'>, act<&B::add_escaped>> {};
+
+template <char... Escapable>
+struct escaped_in_quotes : seq<one<'\\'>, sor<act<&B::add_escaped_if<'$', '`', '\\', Escapable...>>,
+                                              act<&B::add_char, '\\', kQuoted>>> {};
+
+struct single_quoted : if_must<one<'\''>, act<&B::add_single_quoted>, closing<'\''>> {};
+struct dollar_single_quoted : if_must<one<'\''>, act<&B::add_dollar_quoted>, closing<'\''>> {};
+
+template <bool Quoted>
+struct expansion;
+
+template <char... Escapable>
+struct double_quoted
+    : if_must<one<'"'>,
+              if_then_else<one<'"'>, act<&B::add_empty_quotes>,
+                           seq<star<sor<text_until<kQuoted, '"'>,
+                                        escaped_in_quotes<'"', Escapable...>, expansion<kQuoted>>>,
+                               must<closing<'"'>>>>> {};
+
+template <char... Stops>
+using unquoted_parts = sor<text_until<kUnquoted, '\'', '"', Stops...>, expansion<kUnquoted>,
+                           double_quoted<>, single_quoted, escaped>;
+
+// Parameter expansion.
+
+struct unquoted_operand : seq<star<unquoted_parts<'}'>>, must<closing<'}'>>> {};
+struct quoted_operand : seq<star<sor<text_until<kQuoted, '"', '}'>, escaped_in_quotes<'"', '}'>,
+                                     double_quoted<'}'>, expansion<kQuoted>>>,
+                            must<closing<'}'>>> {};
+
+template <bool Quoted, Operator Op>
+using operand =
+    inner_word<std::conditional_t<Quoted, quoted_operand, unquoted_operand>, &B::set_operand, Op>;
+
+template <bool Quoted>
+using test_operator = sor<seq<one<'-'>, operand<Quoted, Operator::Default>>,
+                          seq<one<'='>, operand<Quoted, Operator::Assign>>,
+                          seq<one<'?'>, operand<Quoted, Operator::Error>>,
+                          seq<one<'+'>, operand<Quoted, Operator::Alternative>>>;
+
+// Double quotes around the whole expansion do not quote its pattern.
+template <char C, Operator Shortest, Operator Longest>
+using trim_operator =
+    seq<one<C>, if_then_else<one<C>, operand<kUnquoted, Longest>, operand<kUnquoted, Shortest>>>;
+
+template <bool Quoted>
+struct modifier
+    : sor<one<'}'>, seq<one<':'>, act<&B::set_colon>, test_operator<Quoted>>,
+          seq<act<&B::has_no_colon>,
+              sor<test_operator<Quoted>,
+                  trim_operator<'#', Operator::ShortestPrefix, Operator::LongestPrefix>,
+                  trim_operator<'%', Operator::ShortestSuffix, Operator::LongestSuffix>>>> {};
+
+template <bool Quoted>
+using parameter_in_braces = sor<act<&B::add_variable, Quoted>, act<&B::add_position, Quoted, true>,
+                                act<&B::add_special, Quoted>>;
+
+template <bool Quoted>
+struct braced_parameter
+    : seq<one<'{'>,
+          sor<if_then_else<act<&B::take_length_sign>,
+                           seq<parameter_in_braces<Quoted>, act<&B::set_length>, one<'}'>>,
+                           if_then_else<parameter_in_braces<Quoted>, modifier<Quoted>,
+                                        seq<act<&B::add_nameless, Quoted>, pegtl::failure>>>,
+              operand<Quoted, Operator::Invalid>>> {};
+
+// Arithmetic expansion.
+
+struct arithmetic_text
+    : star<sor<text_until<kQuoted, '(', ')', '"'>, expansion<kQuoted>, escaped_in_quotes<>,
+               double_quoted<>, seq<one<'('>, act<&B::open_parenthesis>>,
+               act<&B::close_parenthesis>>> {};
+
+struct arithmetic_body : seq<arithmetic_text, must<closing<')'>>, one<')'>> {};
+
+// The one place that goes back: in "$((a); b)" the parentheses turn out to be a subshell's.
+template <bool Quoted>
+struct arithmetic {
+  static bool matches(B& builder) {
+    Cursor& cursor = builder.cursor();
+    if (cursor.empty() || cursor.peek_char() != '(' || !cursor.may_start_arithmetic()) return false;
+    const size_t start = cursor.position();
+    cursor.bump();
+    if (inner_word<arithmetic_body, &B::add_arithmetic, Quoted>::matches(builder)) return true;
+    cursor.retry_as_substitution(start);
+    return false;
+  }
+};
+
+template <bool Quoted>
+struct after_dollar : sor<act<&B::add_variable, Quoted>, braced_parameter<Quoted>,
+                          seq<one<'('>, sor<arithmetic<Quoted>, act<&B::add_substitution, Quoted>>>,
+                          act<&B::add_position, Quoted, false>, act<&B::add_special, Quoted>,
+                          std::conditional_t<Quoted, pegtl::failure, dollar_single_quoted>,
+                          act<&B::add_char, '$', Quoted>> {};
+
+template <bool Quoted>
+struct expansion
+    : sor<seq<one<'$'>, after_dollar<Quoted>>, seq<one<'`'>, act<&B::add_backquoted, Quoted>>> {};
+
+struct word : plus<unquoted_parts<' ', '\t', '\n', ';', '&', '|', '<', '>', '(', ')'>> {};
+
+struct here_document_text
+    : star<sor<text_until<kQuoted>, escaped_in_quotes<>, expansion<kQuoted>>> {};
+
+// Operators: the longest that the characters spell.
+
+template <char C, TokenKind Kind, typename... Longer>
+using op = seq<one<C>, act<&B::set_token_kind, Kind>, opt<sor<Longer...>>>;
+
+using T = TokenKind;
+struct any_operator
+    : sor<op<'\n', T::Newline>,
+          op<';', T::Semicolon, op<';', T::DoubleSemicolon>, op<'&', T::SemicolonAnd>>,
+          op<'&', T::Ampersand, op<'&', T::AndIf>>, op<'|', T::Pipe, op<'|', T::OrIf>>,
+          op<'(', T::OpenParen>, op<')', T::CloseParen>,
+          op<'<', T::Less, op<'<', T::DoubleLess, op<'-', T::DoubleLessDash>>, op<'&', T::LessAnd>,
+             op<'>', T::LessGreat>>,
+          op<'>', T::Great, op<'>', T::DoubleGreat>, op<'&', T::GreatAnd>, op<'|', T::Clobber>>> {};
+
+struct token : sor<any_operator, word> {};
+
+}  // namespace
+}  // namespace rules
+
+TokenKind parse_token(WordBuilder& builder) {
+  rules::run<rules::token>(builder);
+  return builder.token_kind();
+}
+
+void parse_here_document_text(WordBuilder& builder) {
+  rules::run<rules::here_document_text>(builder);
+}
+
+}  // namespace lb::parser

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "parser/token.hpp"
+#include "parser/word_builder.hpp"
+
+namespace lb::parser {
+
+// Reads an operator, a newline or a word; the parts of a word go to the builder.
+TokenKind parse_token(WordBuilder& builder);
+// Reads all the input as the body of a here-document.
+void parse_here_document_text(WordBuilder& builder);
+
+}  // namespace lb::parser
