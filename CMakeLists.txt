@@ -32,6 +32,8 @@ endif()
 include(cmake/parts.cmake)
 
 add_subdirectory(base)
+add_subdirectory(parser)
+add_subdirectory(shell)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,0 +1,31 @@
+# Loading a shared library costs more than all the rest of the shell's start, so only libc is one.
+find_library(READLINE_ARCHIVE libreadline.a REQUIRED)
+find_library(TINFO_ARCHIVE libtinfo.a REQUIRED)
+
+lb_part(shell
+  SOURCES
+    os/descriptors.cpp os/line_reader.cpp os/paths.cpp os/program.cpp os/signals.cpp os/terminal.cpp
+    state/job.cpp state/job_table.cpp state/locale.cpp state/options.cpp state/program_cache.cpp
+    state/separators.cpp state/shell.cpp state/symbols.cpp state/traps.cpp state/variables.cpp
+    expand/arithmetic.cpp expand/expand.cpp expand/field_sink.cpp expand/glob.cpp
+    expand/parameters.cpp
+    exec/assignments.cpp exec/children.cpp exec/compound.cpp exec/execute.cpp exec/external.cpp
+    exec/functions.cpp exec/pipeline.cpp exec/placement.cpp exec/redirections.cpp exec/script.cpp
+    exec/simple_command.cpp exec/sources.cpp exec/substitution.cpp exec/trap_actions.cpp
+    exec/undoable.cpp
+    builtins/alias.cpp builtins/arguments.cpp builtins/cd.cpp builtins/command.cpp
+    builtins/conditions.cpp builtins/declarations.cpp builtins/dot.cpp builtins/echo.cpp
+    builtins/eval.cpp builtins/exec.cpp builtins/fc.cpp builtins/getopts.cpp builtins/hash.cpp
+    builtins/jobs.cpp builtins/jumps.cpp builtins/kill.cpp builtins/printf.cpp
+    builtins/printf_conversion.cpp builtins/read.cpp builtins/set.cpp builtins/shift.cpp
+    builtins/table.cpp builtins/test.cpp builtins/times.cpp builtins/trap.cpp builtins/ulimit.cpp
+    builtins/umask.cpp builtins/unset.cpp builtins/wait.cpp
+    line/editor.cpp line/interactive.cpp line/notices.cpp line/prompt_source.cpp
+    start/invocation.cpp start/startup.cpp
+  USES lb_base lb_parser
+  PRIVATE ${READLINE_ARCHIVE} ${TINFO_ARCHIVE})
+
+add_executable(lbsh main.cpp)
+target_link_libraries(lbsh PRIVATE lb_shell)
+target_link_options(lbsh PRIVATE -static-libstdc++ -static-libgcc)
+set_target_properties(lb_shell lbsh PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${LBSH_LTO})

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "shell/state/shell.hpp"
+
+namespace lb::shell {
+
+// Sorted by name.
+std::span<const Builtin> all_builtins();
+
+Outcome builtin_alias(Shell& shell, Args args);
+Outcome builtin_bg(Shell& shell, Args args);
+Outcome builtin_bracket(Shell& shell, Args args);
+Outcome builtin_break(Shell& shell, Args args);
+Outcome builtin_cd(Shell& shell, Args args);
+Outcome builtin_command(Shell& shell, Args args);
+Outcome builtin_continue(Shell& shell, Args args);
+Outcome builtin_dot(Shell& shell, Args args);
+Outcome builtin_echo(Shell& shell, Args args);
+Outcome builtin_eval(Shell& shell, Args args);
+Outcome builtin_exec(Shell& shell, Args args);
+Outcome builtin_exit(Shell& shell, Args args);
+Outcome builtin_export(Shell& shell, Args args);
+Outcome builtin_fc(Shell& shell, Args args);
+Outcome builtin_fg(Shell& shell, Args args);
+Outcome builtin_getopts(Shell& shell, Args args);
+Outcome builtin_hash(Shell& shell, Args args);
+Outcome builtin_jobs(Shell& shell, Args args);
+Outcome builtin_kill(Shell& shell, Args args);
+Outcome builtin_local(Shell& shell, Args args);
+Outcome builtin_printf(Shell& shell, Args args);
+Outcome builtin_pwd(Shell& shell, Args args);
+Outcome builtin_read(Shell& shell, Args args);
+Outcome builtin_readonly(Shell& shell, Args args);
+Outcome builtin_return(Shell& shell, Args args);
+Outcome builtin_set(Shell& shell, Args args);
+Outcome builtin_shift(Shell& shell, Args args);
+Outcome builtin_test(Shell& shell, Args args);
+Outcome builtin_times(Shell& shell, Args args);
+Outcome builtin_trap(Shell& shell, Args args);
+Outcome builtin_type(Shell& shell, Args args);
+Outcome builtin_ulimit(Shell& shell, Args args);
+Outcome builtin_umask(Shell& shell, Args args);
+Outcome builtin_unalias(Shell& shell, Args args);
+Outcome builtin_unset(Shell& shell, Args args);
+Outcome builtin_wait(Shell& shell, Args args);
+
+}  // namespace lb::shell

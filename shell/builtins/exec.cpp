@@ -1,0 +1,14 @@
+#include "shell/builtins/arguments.hpp"
+#include "shell/builtins/builtins.hpp"
+#include "shell/exec/external.hpp"
+
+namespace lb::shell {
+
+// Without a command, all that it does is done by the code that applies its redirections.
+Outcome builtin_exec(Shell& shell, Args args) {
+  const Args command = after_double_dash(args);
+  if (command.empty()) return {};
+  return exec_external(shell, shell.programs.find(command[0]), command);
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,78 @@
+// jobs, fg and bg.
+#include <algorithm>
+
+#include "shell/builtins/arguments.hpp"
+#include "shell/builtins/builtins.hpp"
+#include "shell/exec/children.hpp"
+
+namespace lb::shell {
+namespace {
+
+Job& controlled_job(Shell& shell, std::string_view id) {
+  if (!shell.options.monitor) throw Error{"job control is off"};
+  shell.jobs.poll();
+  Job& job = shell.jobs.find(id);
+  if (job.group == 0 || shell.jobs.is_inherited())
+    throw Error{std::string(id) + ": not under job control"};
+  return job;
+}
+
+void resume_in_background(Shell& shell, std::string_view id) {
+  Job& job = controlled_job(shell, id);
+  shell.out << '[' << std::to_string(job.number) << "] " << job.text << '\n';
+  shell.out.flush();
+  shell.jobs.make_current(job);
+  job.resume();
+}
+
+}  // namespace
+
+Outcome builtin_jobs(Shell& shell, Args args) {
+  char format = 0;
+  OptionReader options(args, "lp");
+  while (const char letter = options.next()) format = letter;
+  shell.jobs.poll();
+  std::vector<Job*> chosen;
+  const int status = for_each_operand(shell, args, options.operands(), [&](const std::string& id) {
+    Job* job = &shell.jobs.find(id);
+    if (std::ranges::find(chosen, job) == chosen.end()) chosen.push_back(job);
+  });
+  if (options.operands().empty()) {
+    for (auto& [number, job] : shell.jobs.all()) chosen.push_back(&job);
+  }
+
+  const auto marked = shell.jobs.current_and_previous();
+  for (Job* job : chosen) {
+    if (format == 'p') {
+      shell.out << std::to_string(job->processes.front().pid) << '\n';
+      continue;
+    }
+    shell.out << JobTable::describe(*job, marked, format == 'l');
+    job->changed = false;
+    if (job->state() == Job::State::Done) shell.jobs.remove(*job);
+  }
+  return status;
+}
+
+Outcome builtin_fg(Shell& shell, Args args) {
+  const Args operands = operands_of(args);
+  require_at_most(operands, 1);
+  Job& job = controlled_job(shell, operands.empty() ? "%+" : operands[0]);
+  shell.out << job.text << '\n';
+  shell.out.flush();
+  const auto shell_modes = shell.terminal.modes();
+  if (job.state() == Job::State::Stopped) shell.terminal.set_modes(job.modes);
+  job.modes = shell_modes;
+  shell.terminal.give_to(job.group);
+  job.resume();
+  return wait_in_foreground(shell, job);
+}
+
+Outcome builtin_bg(Shell& shell, Args args) {
+  const Args operands = operands_of(args);
+  if (operands.empty()) resume_in_background(shell, "%+");
+  return for_each_operand(shell, args, operands,
+                          [&](const std::string& id) { resume_in_background(shell, id); });
+}
+
+}  // namespace lb::shell

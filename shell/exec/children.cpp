@@ -1,0 +1,141 @@
+#include "shell/exec/children.hpp"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+
+#include "shell/exec/balancer.hpp"
+#include "shell/exec/external.hpp"
+
+namespace lb::shell {
+namespace {
+
+bool controls_jobs(const Shell& shell, Role role) {
+  return shell.options.monitor && role != Role::Substitution;
+}
+
+// Parent and child both do this, since neither knows which of them runs first.
+void join_group(const Shell& shell, Job& job, pid_t pid, Role role) {
+  const bool leads = job.group == 0;
+  if (leads) job.group = pid;
+  ::setpgid(pid, job.group);
+  if (leads && role == Role::Foreground) shell.terminal.give_to(job.group);
+}
+
+void detach_from_keyboard(Shell& shell, bool reads_shell_input) {
+  shell.traps.ignore_interrupts();
+  if (reads_shell_input) move_descriptor(Fd(::open("/dev/null", O_RDONLY)), STDIN_FILENO);
+}
+
+void report_death(Shell& shell, const Job& job) {
+  const int wait_status = job.deciding_process().wait_status;
+  if (!WIFSIGNALED(wait_status) || WTERMSIG(wait_status) == SIGPIPE) return;
+  if (WTERMSIG(wait_status) != SIGINT) {
+    write_all(STDERR_FILENO, job.describe_state() + '\n');
+  } else if (shell.is_prompting() && job.group != 0) {
+    set_pending(SIGINT, true);  // Ctrl-C reached only the job, but is meant for the whole line
+  }
+}
+
+}  // namespace
+
+bool fork_into(Shell& shell, Job& job, Role role) {
+  shell.traps.expect_children();
+  // A signal sent to the child at once must meet the child's dispositions, not the shell's.
+  std::optional<SignalBlock> block;
+  if (shell.traps.caught_signals() != 0 || role == Role::Background) block.emplace();
+  const bool controlled = controls_jobs(shell, role);
+  if (controlled && role == Role::Foreground && job.processes.empty())
+    job.modes = shell.terminal.modes();
+  const pid_t pid = ::fork();
+  if (pid < 0) throw system_error("cannot fork", kMisuse);
+  if (controlled) join_group(shell, job, pid == 0 ? ::getpid() : pid, role);
+  if (pid > 0) {
+    job.processes.push_back({pid});
+    return false;
+  }
+  const bool must_not_stop =
+      role == Role::Substitution && shell.options.monitor && shell.options.interactive;
+  forget_pending_signals();
+  shell.input.forked();
+  shell.balancer->forked();
+  become_subshell(shell);
+  // The shell would wait for ever for the output of a stopped substitution.
+  if (must_not_stop) set_disposition(SIGTSTP, Disposition::Ignore);
+  if (role == Role::Background) {
+    shell.beneath_ampersand = true;
+    shell.frame.upcoming = nullptr;
+    if (!controlled) detach_from_keyboard(shell, job.processes.empty());
+  }
+  return true;
+}
+
+void become_subshell(Shell& shell) {
+  shell.in_subshell = true;
+  shell.options.monitor = false;
+  shell.frame.loops = 0;
+  shell.running_trap.reset();
+  shell.out = {};
+  shell.descriptors.forget(0);  // a saved copy would keep a pipe open
+  shell.terminal.forget();
+  shell.traps.enter_subshell();
+  shell.jobs.enter_subshell();
+}
+
+bool can_spawn(const Shell& shell, Role role) {
+  return role != Role::Background && !shell.options.monitor && !shell.is_prompting();
+}
+
+void spawn_into(Shell& shell, Job& job, const std::string& path, Args args,
+                char* const* environment, Program::Child child) {
+  shell.traps.expect_children();
+  child.caught_signals = shell.traps.caught_signals();
+  int error = 0;
+  const pid_t pid = Program(path, args, environment, shell.options.posix).spawn(child, error);
+  errno = error;
+  if (pid < 0) throw system_error("cannot fork", kMisuse);
+  job.processes.push_back({pid});
+  if (error != 0) report_failed_exec(shell, path, args[0], error);
+}
+
+bool may_take_over(const Shell& shell, Then then) {
+  return then == Then::Exit && !shell.traps.has_actions() && !shell.options.monitor &&
+         !shell.is_prompting();
+}
+
+int wait_in_foreground(Shell& shell, Job& job) {
+  const auto shell_modes = job.modes;
+  shell.jobs.wait_for(job);
+  const int status = job.status();
+  const bool stopped = job.state() == Job::State::Stopped;
+  if (job.group != 0) {
+    shell.terminal.take_back();
+    if (stopped) job.modes = shell.terminal.modes();
+    // A program that ends by itself may mean to leave the modes changed, as stty does.
+    if (!WIFEXITED(job.deciding_process().wait_status)) shell.terminal.set_modes(shell_modes);
+  }
+  if (stopped) {
+    Job& listed = job.number == 0 ? shell.jobs.add(std::move(job)) : job;
+    listed.changed = false;
+    write_all(STDERR_FILENO,
+              '\n' + JobTable::describe(listed, shell.jobs.current_and_previous(), false));
+  } else {
+    report_death(shell, job);
+    if (job.number != 0) shell.jobs.remove(job);
+  }
+  return status;
+}
+
+void apply_job_control(Shell& shell) {
+  const bool on = shell.options.monitor;
+  if (on) {
+    shell.terminal.acquire(shell.is_prompting());
+  } else {
+    shell.terminal.release();
+  }
+  if (!shell.is_prompting()) return;
+  for (const int signal : {SIGTSTP, SIGTTIN, SIGTTOU}) {
+    shell.traps.set_own(signal, on ? Disposition::Ignore : Disposition::Default);
+  }
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,57 @@
+#include "shell/exec/functions.hpp"
+
+#include "parser/walk.hpp"
+#include "shell/expand/parameters.hpp"
+
+namespace lb::shell {
+namespace {
+
+[[noreturn, gnu::noinline]] void refuse_depth() {
+  throw Error{"calls nested more than " + std::to_string(Shell::kMaxDepth) + " deep", kMisuse};
+}
+
+void remember_programs(Shell& shell, const parser::Command& command) {
+  if (command.kind == parser::Command::Kind::Simple) {
+    const parser::NameRef& name = command.as<parser::SimpleCommand>().name;
+    if (name && !symbol_of(name).builtin) shell.programs.find(name->text);
+  }
+  parser::all_children(command, [&](const parser::Command& child) {
+    remember_programs(shell, child);
+    return true;
+  });
+}
+
+}  // namespace
+
+Outcome define_function(Shell& shell, const parser::FunctionDefinition& definition) {
+  Symbol& symbol = symbol_of(definition.name);
+  if (symbol.builtin && symbol.builtin->is(Builtin::kSpecial)) {
+    shell.set_line(definition.line);
+    throw Error{symbol.text + ": a special built-in cannot be redefined", kMisuse};
+  }
+  symbol.function = {definition.body, shell.frame.source_name};
+  ++shell.function_changes;
+  if (shell.options.hashall) remember_programs(shell, *definition.body);
+  return {};
+}
+
+int deeper(const Shell& shell) {
+  if (shell.frame.depth >= Shell::kMaxDepth) refuse_depth();
+  require_stack(shell);
+  return shell.frame.depth + 1;
+}
+
+Outcome call_function(Shell& shell, const Function& function, Fields& fields, Then then) {
+  const auto body = function.body;  // the function may redefine itself
+  Variables::Scope locals(shell.variables);
+  const Override frame(
+      shell.frame,
+      {.depth = deeper(shell), .locals_mark = locals.mark(), .source_name = function.source_name});
+  const Override arguments(shell.positional, {fields, 1});
+  Outcome outcome = execute(shell, *body, then);
+  if (outcome.jump == Jump::Return) outcome.jump = Jump::None;
+  if (outcome.jump == Jump::Exit) locals.leave_open();  // the EXIT trap still sees them
+  return outcome;
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,133 @@
+#include "shell/exec/pipeline.hpp"
+
+#include <sys/stat.h>
+
+#include "parser/printer.hpp"
+#include "shell/exec/assignments.hpp"
+#include "shell/exec/external.hpp"
+#include "shell/exec/placement.hpp"
+#include "shell/exec/redirections.hpp"
+#include "shell/exec/trap_actions.hpp"
+
+namespace lb::shell {
+namespace {
+
+using parser::Command;
+
+ino_t inode_of(const Fd& pipe) {
+  struct stat info {};
+  if (pipe) ::fstat(pipe.get(), &info);
+  return info.st_ino;
+}
+
+// One stage, in its forked child.
+struct Stage {
+  const Command& command;
+  const std::optional<ExpandedCommand>& expanded;
+  size_t index;
+  Dispatch* dispatch;
+
+  [[noreturn]] void run(Shell& shell, Fd input, Fd output) const {
+    StageDescriptors descriptors;
+    if (dispatch) {
+      dispatch->enter(index);
+      descriptors = {inode_of(input), inode_of(output), opened_by(command.redirections)};
+    }
+    if (input) move_descriptor(std::move(input), STDIN_FILENO);
+    if (output) move_descriptor(std::move(output), STDOUT_FILENO);
+    if (!expanded) execute_and_exit(shell, command);
+    try {
+      ::_exit(run_expanded(shell, descriptors));
+    } catch (const Error& error) {
+      ::_exit(shell.abort(error).status);
+    }
+  }
+
+  int run_expanded(Shell& shell, const StageDescriptors& descriptors) const {
+    Redirections redirections(shell);
+    if (!redirections.apply(command.redirections)) return kFailure;
+    redirections.make_permanent();
+    if (dispatch) dispatch->start(index, descriptors);
+    return replace_process(shell, expanded->program, expanded->argv,
+                           c_array(expanded->environment).data());
+  }
+};
+
+void trace(Shell& shell, const Command& command, const ExpandedCommand& expanded) {
+  const auto& assignments = command.as<parser::SimpleCommand>().assignments;
+  const Variables::Scope scope(shell.variables);
+  assign_for_command(shell, assignments);
+  trace_command(shell, assignments, expanded.argv, STDERR_FILENO);
+}
+
+int run_in_foreground(Shell& shell, Job job, const Command& command) {
+  if (job.group != 0) job.text = parser::print(command);
+  return wait_in_foreground(shell, job);
+}
+
+}  // namespace
+
+Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
+  shell.set_line(command.line);
+  const std::vector<const Command*> stages = stages_of(command);
+  // A lone background command is placed by its own process, so that the shell need not wait.
+  Step step = role == Role::Background && stages.size() == 1 ? Step{{std::nullopt}}
+                                                             : expand_ahead(shell, stages);
+  step.background = role == Role::Background;
+  const std::unique_ptr<Dispatch> dispatch = place_pipeline(shell, step);
+
+  Job job{.pipefail = shell.options.pipefail};
+  Fd input;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    Pipe next;
+    if (i + 1 < stages.size()) {
+      auto made = make_high_pipe();
+      if (!made) throw system_error("cannot make a pipe", kMisuse);
+      next = std::move(*made);
+    } else if (result) {
+      next.write = std::move(result->write);
+    }
+    const auto& expanded = step.stages[i];
+    if (expanded && shell.options.xtrace) trace(shell, *stages[i], *expanded);
+    if (expanded && !dispatch && !expanded->has_redirections && can_spawn(shell, role)) {
+      spawn_into(shell, job, expanded->program, expanded->argv,
+                 c_array(expanded->environment).data(), {input.get(), next.write.get()});
+    } else if (fork_into(shell, job, role)) {
+      next.read.reset();
+      if (result) *result = {};
+      Stage{*stages[i], expanded, i, dispatch.get()}.run(shell, std::move(input),
+                                                         std::move(next.write));
+    }
+    input = std::move(next.read);
+  }
+  if (dispatch) dispatch->commit();
+  return job;
+}
+
+Outcome run_pipeline(Shell& shell, const Command& pipeline) {
+  return run_in_foreground(shell, start_job(shell, pipeline, Role::Foreground), pipeline);
+}
+
+Outcome run_subshell(Shell& shell, const parser::Subshell& subshell, Then then) {
+  Job job;
+  if (may_take_over(shell, then)) {
+    become_subshell(shell);
+  } else if (!fork_into(shell, job, Role::Foreground)) {
+    return run_in_foreground(shell, std::move(job), subshell);
+  }
+  execute_and_exit(shell, *subshell.body);
+}
+
+Outcome run_in_background(Shell& shell, const parser::Background& background) {
+  shell.jobs.poll();
+  Job& job = shell.jobs.add(start_job(shell, *background.body, Role::Background));
+  job.text = parser::print(*background.body);
+  shell.last_background = job.processes.back().pid;
+  if (shell.is_prompting()) {
+    write_all(STDERR_FILENO, "[" + std::to_string(job.number) + "] " +
+                                 std::to_string(shell.last_background) + '\n');
+  }
+  return {};
+}
+
+}  // namespace lb::shell

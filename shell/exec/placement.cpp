@@ -1,0 +1,151 @@
+#include "shell/exec/placement.hpp"
+
+#include <algorithm>
+
+#include "parser/walk.hpp"
+#include "shell/exec/assignments.hpp"
+#include "shell/expand/expand.hpp"
+
+namespace lb::shell {
+namespace {
+
+using parser::Command;
+using parser::SimpleCommand;
+using Kind = Command::Kind;
+
+constexpr size_t kMostStepsForeseen = 8;
+
+// A command that is about to run needs all its words and its environment. Of a later one, the words
+// before the first with a side effect will do.
+enum class When { Now, Later };
+
+bool needs_shell(const Symbol& name) { return name.builtin || name.function.body; }
+
+ExpandedCommand describe(Shell& shell, std::string path, Args args, bool has_redirections,
+                         When when) {
+  const std::string& trace = shell.value_of("LB_TRACE").text();
+  ExpandedCommand command{.program = std::move(path),
+                          .argv = {args.begin(), args.end()},
+                          .wanted_machine = shell.wanted_machine.text(),
+                          .trace = !trace.empty() && trace != "0",
+                          .has_redirections = has_redirections};
+  if (when == When::Now) {
+    for (char* const* entry = shell.variables.environment(); *entry; ++entry) {
+      command.environment.emplace_back(*entry);
+    }
+  }
+  return command;
+}
+
+bool has_side_effects(const SimpleCommand& command) {
+  return std::ranges::any_of(command.words, &parser::Word::has_side_effects) ||
+         std::ranges::any_of(command.redirections,
+                             [](const auto& each) { return each.target->has_side_effects(); });
+}
+
+std::optional<ExpandedCommand> expand_stage(Shell& shell, const Command& stage, When when) {
+  if (stage.kind != Kind::Simple) return std::nullopt;
+  const auto& command = stage.as<SimpleCommand>();
+  if ((command.name && needs_shell(symbol_of(command.name))) ||
+      (when == When::Now && has_side_effects(command)) ||
+      std::ranges::any_of(command.assignments, &parser::Word::has_side_effects,
+                          &parser::Assignment::value)) {
+    return std::nullopt;
+  }
+  try {
+    const auto fields = shell.field_pool.lease();
+    for (const parser::Word& word : command.words) {
+      if (word.has_side_effects()) break;
+      expand_fields(shell, word, *fields);
+    }
+    const Args args = fields->view();
+    if (args.empty() || needs_shell(shell.symbols.intern(args[0]))) return std::nullopt;
+    const Variables::Scope scope(shell.variables);
+    assign_for_command(shell, command.assignments);
+    return describe(shell, shell.programs.find(args[0]), args, !command.redirections.empty(), when);
+  } catch (const Error&) {
+    return std::nullopt;  // the stage meets the same error in its own process, and reports it
+  }
+}
+
+Step expand_step(Shell& shell, std::span<const Command* const> stages, When when) {
+  Step step;
+  for (const Command* stage : stages) step.stages.push_back(expand_stage(shell, *stage, when));
+  return step;
+}
+
+// Whether later words would still expand as they do now, after this command has run in the shell.
+bool leaves_shell_alone(const SimpleCommand& command) {
+  if (!command.name || std::ranges::any_of(command.words, &parser::Word::may_assign)) return false;
+  const Symbol& name = symbol_of(command.name);
+  return !name.function.body && (!name.builtin || (name.builtin->is(Builtin::kUndoable) &&
+                                                   !name.builtin->is(Builtin::kSpecial)));
+}
+
+std::unique_ptr<Dispatch> place(Shell& shell, Step step) {
+  std::vector<Step> steps;
+  steps.push_back(std::move(step));
+  bool foreseeable = !steps.front().background;
+  for (const Upcoming* list = shell.frame.upcoming; list && foreseeable; list = list->outer) {
+    foreseeable = std::ranges::all_of(list->commands, [&](const parser::CommandPtr& command) {
+      return foresee(shell, *command, steps, kMostStepsForeseen);
+    });
+  }
+  return shell.balancer->place(steps, shell.beneath_ampersand || steps.front().background);
+}
+
+}  // namespace
+
+std::vector<const Command*> stages_of(const Command& command) {
+  if (command.kind != Kind::Pipeline) return {&command};
+  std::vector<const Command*> stages;
+  for (const auto& stage : command.as<parser::Pipeline>().stages) stages.push_back(stage.get());
+  return stages;
+}
+
+Step expand_ahead(Shell& shell, std::span<const Command* const> stages) {
+  return expand_step(shell, stages, When::Now);
+}
+
+bool foresee(Shell& shell, const Command& command, std::vector<Step>& steps, size_t most) {
+  if (steps.size() >= most) return false;
+  const auto foresee_child = [&](const Command& child) {
+    return foresee(shell, child, steps, most);
+  };
+  switch (command.kind) {
+    case Kind::Simple:
+    case Kind::Pipeline:
+      steps.push_back(expand_step(shell, stages_of(command), When::Later));
+      return command.kind == Kind::Pipeline || leaves_shell_alone(command.as<SimpleCommand>());
+    case Kind::Background: {
+      // Only its first step starts together with what follows.
+      const size_t first = steps.size();
+      foresee(shell, *command.as<parser::Background>().body, steps, first + 1);
+      if (steps.size() > first) steps.back().background = true;
+      return true;
+    }
+    case Kind::Subshell: parser::all_children(command, foresee_child); return true;
+    case Kind::List:
+    case Kind::AndOr:
+    case Kind::Negation:
+    case Kind::Group: return parser::all_children(command, foresee_child);
+    default: return false;
+  }
+}
+
+std::unique_ptr<Dispatch> place_pipeline(Shell& shell, const Step& step) {
+  const bool any_might_move = std::ranges::any_of(step.stages, [&](const auto& stage) {
+    return stage && shell.balancer->might_move(stage->program, stage->wanted_machine);
+  });
+  return any_might_move ? place(shell, step) : nullptr;
+}
+
+std::unique_ptr<Dispatch> place_command(Shell& shell, const std::string& path, Args args,
+                                        bool has_redirections) {
+  if (!shell.balancer->might_move(path, shell.wanted_machine.text())) return nullptr;
+  Step step;
+  step.stages.emplace_back(describe(shell, path, args, has_redirections, When::Now));
+  return place(shell, std::move(step));
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "parser/command.hpp"
+#include "shell/state/shell.hpp"
+
+namespace lb::shell {
+
+// One command's redirections, which are undone when this ends.
+class Redirections {
+ public:
+  explicit Redirections(Shell& shell) : shell_(shell), mark_(shell.descriptors.mark()) {}
+  Redirections(const Redirections&) = delete;
+  ~Redirections() {
+    if (shell_.descriptors.mark() > mark_) undo();
+  }
+
+  // Reports a failure and returns false. An error in expanding a word is thrown.
+  bool apply(std::span<const parser::Redirection> redirections);
+  void make_permanent() { shell_.descriptors.forget(mark_); }
+
+  int original_stderr() const { return shell_.descriptors.as_it_was(STDERR_FILENO, mark_); }
+
+ private:
+  void undo();
+
+  Shell& shell_;
+  size_t mark_;
+  bool changes_input_ = false;
+};
+
+// The descriptors that hold files which these redirections opened.
+std::vector<int> opened_by(std::span<const parser::Redirection> redirections);
+
+}  // namespace lb::shell

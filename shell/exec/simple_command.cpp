@@ -1,0 +1,113 @@
+#include "shell/exec/simple_command.hpp"
+
+#include "shell/exec/assignments.hpp"
+#include "shell/exec/external.hpp"
+#include "shell/exec/functions.hpp"
+#include "shell/exec/redirections.hpp"
+#include "shell/expand/expand.hpp"
+
+namespace lb::shell {
+namespace {
+
+using parser::SimpleCommand;
+
+[[gnu::noinline]] Outcome fail_builtin(Shell& shell, const Builtin& builtin, const Error& error,
+                                       bool is_special) {
+  shell.report(std::string(builtin.name) + ": " + error.message);
+  shell.out.take_error();
+  return {error.status, is_special ? Jump::Abort : Jump::None};
+}
+
+[[gnu::noinline]] Outcome fail_to_write(Shell& shell, const Builtin& builtin, int error,
+                                        bool is_special) {
+  errno = error;
+  return fail_builtin(shell, builtin, system_error("cannot write"), is_special);
+}
+
+bool is_special(const Symbol& name) { return name.builtin && name.builtin->is(Builtin::kSpecial); }
+
+// Whether the command is `exec` with nothing to execute, whose redirections stay.
+bool is_bare_exec(Args args) {
+  while (args.size() > 1 && (args[0] == "command" || args[0] == "-p" || args[0] == "--")) {
+    args = args.subspan(1);
+  }
+  return args[0] == "exec" && (args.size() == 1 || (args.size() == 2 && args[1] == "--"));
+}
+
+Outcome run_named(Shell& shell, const SimpleCommand& command, const Symbol& name, Fields& fields,
+                  Then then) {
+  if (name.function.body) return call_function(shell, name.function, fields, then);
+  if (name.builtin) return run_builtin(shell, *name.builtin, fields.view(), is_special(name));
+  return run_external(shell, shell.programs.find(name.text), fields.view(), command.redirections,
+                      then);
+}
+
+Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd) {
+  for (const parser::Assignment& assignment : command.assignments) assign(shell, assignment);
+  if (shell.options.xtrace) trace_command(shell, command.assignments, {}, trace_fd);
+  return shell.substitution_status;
+}
+
+// With redirections, assignments and tracing. `name` is null if the words came to nothing.
+[[gnu::noinline]] Outcome run_in_full(Shell& shell, const SimpleCommand& command,
+                                      const Symbol* name, Fields& fields, Then then) {
+  Redirections redirections(shell);
+  const bool special = name && is_special(*name);
+  if (!redirections.apply(command.redirections))
+    return {kFailure, special ? Jump::Abort : Jump::None};
+  if (!name) return run_assignments(shell, command, redirections.original_stderr());
+
+  Variables::Scope scope(shell.variables);
+  if (special) {
+    for (const parser::Assignment& assignment : command.assignments) {
+      assign(shell, assignment);
+      if (name->builtin->is(Builtin::kExportsAssignments) && fields.size() > 1) {
+        shell.variables.export_variable(symbol_of(assignment.variable));
+      }
+    }
+  } else {
+    assign_for_command(shell, command.assignments);
+  }
+  // What `local` or `eval local` hides has to last for the rest of the function.
+  if (special || command.assignments.empty()) scope.leave_open();
+  if (shell.options.xtrace) {
+    trace_command(shell, command.assignments, fields.view(), redirections.original_stderr());
+  }
+  if (name->builtin && !name->function.body && is_bare_exec(fields.view()))
+    redirections.make_permanent();
+  return run_named(shell, command, *name, fields, then);
+}
+
+}  // namespace
+
+Outcome run_builtin(Shell& shell, const Builtin& builtin, Args args, bool is_special) {
+  try {
+    const Outcome outcome = builtin.run(shell, args);
+    shell.out.flush();
+    if (const int error = shell.out.take_error())
+      return fail_to_write(shell, builtin, error, is_special);
+    return outcome;
+  } catch (const Error& error) {
+    return fail_builtin(shell, builtin, error, is_special);
+  }
+}
+
+Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Then then) {
+  shell.set_line(command.line);
+  shell.substitution_status = 0;
+  if (command.words.empty() && command.redirections.empty()) {
+    return run_assignments(shell, command, STDERR_FILENO);
+  }
+  const auto fields = shell.field_pool.lease();
+  for (const parser::Word& word : command.words) expand_fields(shell, word, *fields);
+  if (command.name && command.assignments.empty() && command.redirections.empty() &&
+      !shell.options.xtrace) {
+    return run_named(shell, command, symbol_of(command.name), *fields, then);
+  }
+  if (fields->size() == 0) return run_in_full(shell, command, nullptr, *fields, then);
+  const parser::NameRef name(command.name ? *command.name
+                                          : shell.symbols.intern(fields->view()[0]));
+  return run_in_full(shell, command, &symbol_of(name), *fields, then);
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,53 @@
+#include "shell/exec/sources.hpp"
+
+#include <fcntl.h>
+
+namespace lb::shell {
+
+FileSource::FileSource(Shell& shell, const std::string& path)
+    : path_(path), file_(shell.descriptors) {
+  const Fd opened(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!opened || !file_.copy_from(opened.get())) throw system_error(path);
+}
+
+bool FileSource::fill() {
+  constexpr size_t kBlockSize = 8192;
+  block_.resize(kBlockSize);
+  const ssize_t got = TEMP_FAILURE_RETRY(::read(file_.get(), block_.data(), block_.size()));
+  if (got < 0) throw system_error(path_);
+  block_.resize(got);
+  used_ = 0;
+  return got > 0;
+}
+
+bool FileSource::read_line(std::string& text, bool /*continues_command*/) {
+  const size_t start = text.size();
+  while (used_ < block_.size() || fill()) {
+    const size_t newline = block_.find('\n', used_);
+    const size_t end = newline == std::string::npos ? block_.size() : newline + 1;
+    text.append(block_, used_, end - used_);
+    used_ = end;
+    if (newline != std::string::npos) break;
+  }
+  return text.size() > start;
+}
+
+bool StandardInputSource::read_line(std::string& text, bool /*continues_command*/) {
+  const size_t start = text.size();
+  LineReader::Result result;
+  do {
+    result = shell_.input.read('\n', text);
+  } while (result == LineReader::Result::Interrupted);
+  if (result == LineReader::Result::Failed) throw system_error("cannot read commands");
+  if (result == LineReader::Result::Line) text += '\n';
+  return text.size() > start;
+}
+
+bool EchoingSource::read_line(std::string& text, bool continues_command) {
+  const size_t start = text.size();
+  const bool more = source_.read_line(text, continues_command);
+  if (options_.verbose) write_all(STDERR_FILENO, std::string_view(text).substr(start));
+  return more;
+}
+
+}  // namespace lb::shell

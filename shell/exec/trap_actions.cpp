@@ -1,0 +1,50 @@
+#include "shell/exec/trap_actions.hpp"
+
+#include "shell/exec/script.hpp"
+
+namespace lb::shell {
+namespace {
+
+// The action is a copy, since it may set its own trap.
+Outcome run_action(Shell& shell, const std::string action) {
+  const Override trap(shell.running_trap, RunningTrap{shell.status, shell.frame.depth + 1});
+  const Override status(shell.status, shell.status);
+  const Override errexit(shell.errexit_ignored, false);
+  try {
+    return run_text(shell, action);
+  } catch (const Error& error) {
+    return shell.abort(error);
+  }
+}
+
+}  // namespace
+
+Outcome run_pending_traps(Shell& shell, Outcome outcome) {
+  if (shell.out.capturing) return outcome;  // they are the parent's, and wait for the substitution
+  while (const int signal = take_pending_signal()) {
+    if (const std::string* action = shell.traps.action(signal)) {
+      const Outcome trapped = run_action(shell, *action);
+      if (trapped.jumps()) outcome = trapped;
+      if (trapped.jump == Jump::Exit) break;
+    } else if (signal == SIGINT && shell.is_prompting()) {
+      outcome = {kSignalled + SIGINT, Jump::Interrupt};
+    }
+  }
+  shell.status = outcome.status;
+  return outcome;
+}
+
+void exit_shell(Shell& shell, int status) {
+  if (const std::string* trap = shell.traps.action(kExitCondition)) {
+    const std::string action = *trap;
+    shell.traps.set(kExitCondition, std::nullopt, false);
+    shell.status = status;
+    shell.frame.loops = 0;
+    const Outcome outcome = run_action(shell, action);
+    if (outcome.jump == Jump::Exit || outcome.jump == Jump::Abort) status = outcome.status;
+  }
+  shell.terminal.release();
+  ::_exit(status);
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "shell/state/shell.hpp"
+
+namespace lb::shell {
+
+// Runs the actions of the signals that have been caught. Returns `outcome`, unless one of them
+// leaves by `exit`, `return` or an error.
+Outcome run_pending_traps(Shell& shell, Outcome outcome);
+
+// Runs the EXIT trap, and ends the process.
+[[noreturn]] void exit_shell(Shell& shell, int status);
+
+}  // namespace lb::shell

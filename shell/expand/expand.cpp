@@ -1,0 +1,206 @@
+#include "shell/expand/expand.hpp"
+
+#include <pwd.h>
+
+#include "parser/parser.hpp"
+#include "shell/expand/arithmetic.hpp"
+#include "shell/expand/field_sink.hpp"
+#include "shell/expand/parameters.hpp"
+
+namespace lb::shell {
+namespace {
+
+using parser::Parameter;
+using parser::Word;
+using parser::WordPart;
+using Operator = Parameter::Operator;
+
+struct TextSink {
+  static constexpr bool kMakesFields = false;
+  void add_literal(std::string_view piece, bool /*quoted*/) { text += piece; }
+  void add_expanded(std::string_view piece, bool /*quoted*/) { text += piece; }
+
+  std::string& text;
+};
+
+struct PatternSink {
+  static constexpr bool kMakesFields = false;
+  void add_literal(std::string_view piece, bool quoted) { add_expanded(piece, quoted); }
+  void add_expanded(std::string_view piece, bool quoted) {
+    if (quoted) {
+      parser::append_pattern_literal(pattern, piece);
+    } else {
+      pattern += piece;
+    }
+  }
+
+  std::string& pattern;
+};
+
+// Walks a word, and passes each piece of the result to the sink along with its quoting.
+template <typename Sink>
+class Expander {
+ public:
+  Expander(Shell& shell, Sink& sink) : shell_(shell), sink_(sink) {}
+
+  void expand(std::span<const WordPart> parts) {
+    for (const WordPart& part : parts) {
+      if (part.kind == WordPart::Kind::Literal) {
+        sink_.add_literal(part.text, part.quoted);
+      } else if (const Value* value = plain_variable(part); value && value->is_set()) {
+        sink_.add_expanded(value->text(), part.quoted);
+      } else {
+        expansion(part);
+      }
+    }
+  }
+
+ private:
+  [[gnu::noinline]] void expansion(const WordPart& part) {
+    switch (part.kind) {
+      case WordPart::Kind::Literal:  // in an operand, where it is split like any result
+        return sink_.add_expanded(part.text, part.quoted);
+      case WordPart::Kind::Tilde: return tilde(part.text);
+      case WordPart::Kind::Parameter: return parameter(part.as<Parameter>(), part.quoted);
+      case WordPart::Kind::Arithmetic:
+        return number(evaluate(shell_, part.as<parser::Arithmetic>()), part.quoted);
+      case WordPart::Kind::Substitution:
+        return substitution(part.as<parser::Substitution>(), part.quoted);
+    }
+  }
+
+  void number(int64_t value, bool quoted) { sink_.add_expanded(Decimal()(value), quoted); }
+
+  void substitution(const parser::Substitution& command, bool quoted) {
+    const auto output = shell_.string_pool.lease();
+    substitute_command(shell_, command, *output);
+    sink_.add_expanded(*output, quoted);
+  }
+
+  [[gnu::noinline]] void tilde(const std::string& user) {
+    const Value& home = shell_.value_of("HOME");
+    if (user.empty() && home.is_set()) return sink_.add_expanded(home.text(), true);
+    const passwd* account = user.empty() ? ::getpwuid(::getuid()) : ::getpwnam(user.c_str());
+    if (account) return sink_.add_expanded(account->pw_dir, true);
+    sink_.add_literal('~' + user, false);
+  }
+
+  void parameter(const Parameter& parameter, bool quoted) {
+    if (parameter.op == Operator::Length) return number(length_of(shell_, parameter), quoted);
+    if (parameter.op == Operator::None || parameter.trims()) return value(parameter, quoted);
+    if (parameter.op == Operator::Invalid) throw bad_substitution(parameter);
+
+    if (quoted && !parameter.is_list()) sink_.add_expanded("", true);
+    const bool has_value = passes_test(shell_, parameter);
+    if (has_value == (parameter.op == Operator::Alternative)) {
+      if (parameter.op == Operator::Error) throw missing_parameter(shell_, parameter);
+      if (parameter.op != Operator::Assign) return operand(parameter.operand.word, quoted);
+      assign_default(shell_, parameter);
+    }
+    if (parameter.op != Operator::Alternative) value(parameter, quoted);
+  }
+
+  void operand(const Word& word, bool quoted) {
+    require_stack(shell_);
+    if (quoted && word.parts.empty()) sink_.add_expanded("", true);
+    for (const WordPart& part : word.parts) expansion(part);
+  }
+
+  void value(const Parameter& parameter, bool quoted) {
+    // The pattern comes first, since expanding it could change the variable.
+    const parser::Pattern* pattern =
+        parameter.trims() ? &expand_pattern(shell_, parameter.operand) : nullptr;
+    if (parameter.is_list()) return list(parameter, pattern, quoted);
+    ParameterText text(shell_, parameter);
+    sink_.add_expanded(trim(text.required(), parameter.op, pattern), quoted);
+  }
+
+  void list(const Parameter& parameter, const parser::Pattern* pattern, bool quoted) {
+    const std::span<const std::string> items = shell_.positional.view();
+    const bool star = parameter.special == '*';
+    if (quoted && star) sink_.add_expanded("", true);
+    for (const std::string& item : items) {
+      if (&item != items.data()) separate(star, quoted);
+      sink_.add_expanded(trim(item, parameter.op, pattern), quoted);
+    }
+  }
+
+  void separate(bool star, bool quoted) {
+    if constexpr (Sink::kMakesFields) {
+      if (!star || !quoted) return sink_.end_field();
+    }
+    sink_.add_expanded(star ? shell_.separators.joiner() : " ", quoted);
+  }
+
+  std::string_view trim(std::string_view text, Operator op, const parser::Pattern* pattern) {
+    if (!pattern) return text;
+    if (op == Operator::ShortestPrefix || op == Operator::LongestPrefix) {
+      return pattern->without_prefix(text, op == Operator::LongestPrefix, shell_.locale);
+    }
+    return pattern->without_suffix(text, op == Operator::LongestSuffix, shell_.locale);
+  }
+
+  Shell& shell_;
+  Sink& sink_;
+};
+
+[[gnu::noinline]] void split_fields(Shell& shell, const Word& word, Fields& fields) {
+  FieldSink sink(shell, fields);
+  Expander(shell, sink).expand(word.parts);
+  sink.end_field();
+}
+
+}  // namespace
+
+void expand_fields(Shell& shell, const Word& word, Fields& fields) {
+  switch (word.shape) {
+    case Word::Shape::Constant: fields.add() += word.parts[0].text; return;
+    case Word::Shape::OneField: return expand_text(shell, word.parts, fields.add());
+    case Word::Shape::General: return split_fields(shell, word, fields);
+  }
+}
+
+void expand_text(Shell& shell, std::span<const WordPart> parts, std::string& text) {
+  TextSink sink{text};
+  Expander(shell, sink).expand(parts);
+}
+
+std::string_view expand_view(Shell& shell, const Word& word, std::string& buffer) {
+  if (word.parts.size() == 1) {
+    const WordPart& part = word.parts[0];
+    if (part.kind == WordPart::Kind::Literal) return part.text;
+    if (const Value* value = plain_variable(part); value && value->is_set()) return value->text();
+  }
+  expand_text(shell, word.parts, buffer);
+  return buffer;
+}
+
+const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern) {
+  if (pattern.compiled) return *pattern.compiled;
+  require_stack(shell);
+  const auto source = shell.string_pool.lease();
+  PatternSink sink{*source};
+  Expander(shell, sink).expand(pattern.word.parts);
+  shell.scratch_pattern.compile(*source);
+  return shell.scratch_pattern;
+}
+
+std::string expand_prompt(Shell& shell, const std::string& text) {
+  if (text.find_first_of("$`\\") == std::string::npos) return text;
+  const Override quiet(shell.options.xtrace, false);
+  const Override keep_status(shell.substitution_status, 0);
+  std::string source = text;
+  try {
+    std::string expanded;
+    expand_text(shell, parser::parse_expandable_text(shell.parsing, source, shell.line).parts,
+                expanded);
+    return expanded;
+  } catch (const parser::SyntaxError& error) {
+    shell.report("syntax error in a prompt: " + error.message);
+  } catch (const Error& error) {
+    shell.report(error.message);
+  }
+  return source;
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,30 @@
+// Word expansion (POSIX 2.6). All of these throw Error.
+#pragma once
+
+#include <string>
+
+#include "parser/command.hpp"
+#include "shell/state/shell.hpp"
+
+namespace lb::shell {
+
+// With field splitting and pathname expansion.
+void expand_fields(Shell& shell, const parser::Word& word, Fields& fields);
+
+// With neither; appends to the text.
+void expand_text(Shell& shell, std::span<const parser::WordPart> parts, std::string& text);
+// The same, but may point into the word or a variable instead of filling the buffer.
+std::string_view expand_view(Shell& shell, const parser::Word& word, std::string& buffer);
+
+// Valid until the next expansion.
+const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern);
+
+// Expands the value of a variable such as PS1. Reports any error, and then gives the value as it
+// is.
+std::string expand_prompt(Shell& shell, const std::string& text);
+
+// Runs the command, and fills the empty text with its output. This is where expansion calls back
+// into exec/.
+void substitute_command(Shell& shell, const parser::Substitution& substitution, std::string& text);
+
+}  // namespace lb::shell

@@ -1,0 +1,44 @@
+#include "shell/os/paths.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace lb::shell {
+
+bool is_directory(const std::string& path) {
+  struct stat info;
+  return ::stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool is_regular_file(const std::string& path) {
+  struct stat info;
+  return ::stat(path.c_str(), &info) == 0 && S_ISREG(info.st_mode);
+}
+
+bool is_same_file(const std::string& one, const std::string& other) {
+  struct stat first;
+  struct stat second;
+  return ::stat(one.c_str(), &first) == 0 && ::stat(other.c_str(), &second) == 0 &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool may_access(const std::string& path, int mode) {
+  return ::faccessat(AT_FDCWD, path.c_str(), mode, AT_EACCESS) == 0;
+}
+
+std::optional<std::string> physical_directory() {
+  const std::unique_ptr<char, void (*)(void*)> path(::getcwd(nullptr, 0), std::free);
+  return path ? std::optional<std::string>(path.get()) : std::nullopt;
+}
+
+bool names_working_directory(const std::string& path) {
+  const std::string closed = path + '/';
+  return path.starts_with('/') && closed.find("/./") == std::string::npos &&
+         closed.find("/../") == std::string::npos && is_same_file(path, ".");
+}
+
+}  // namespace lb::shell

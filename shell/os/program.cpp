@@ -1,0 +1,81 @@
+#include "shell/os/program.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cerrno>
+#include <optional>
+#include <string_view>
+
+#include "base/fd.hpp"
+#include "shell/os/signals.hpp"
+
+namespace lb::shell {
+namespace {
+
+constexpr size_t kScriptArguments = 2;
+
+bool looks_like_text(const char* path) {
+  const Fd file(::open(path, O_RDONLY | O_CLOEXEC));
+  char start[128];
+  const ssize_t length = ::read(file.get(), start, sizeof start);
+  const std::string_view bytes(start, length > 0 ? length : 0);
+  return bytes.substr(0, bytes.find('\n')).find('\0') == std::string_view::npos;
+}
+
+void append_pointers(std::span<const std::string> strings, std::vector<char*>& array) {
+  array.reserve(array.size() + strings.size() + 1);
+  for (const std::string& each : strings) array.push_back(const_cast<char*>(each.c_str()));
+  array.push_back(nullptr);
+}
+
+}  // namespace
+
+std::vector<char*> c_array(std::span<const std::string> strings) {
+  std::vector<char*> array;
+  append_pointers(strings, array);
+  return array;
+}
+
+Program::Program(const std::string& path, std::span<const std::string> argv,
+                 char* const* environment, bool posix)
+    : path_(path), argv_(kScriptArguments), environment_(environment), posix_(posix) {
+  append_pointers(argv, argv_);
+}
+
+// Also runs in the child of vfork, so it must not allocate.
+int Program::execute() {
+  ::execve(path_.c_str(), argv_.data() + kScriptArguments, environment_);
+  const int error = errno;
+  if (error != ENOEXEC || !looks_like_text(path_.c_str())) return error;
+  argv_[0] = const_cast<char*>(posix_ ? "sh" : "lbsh");
+  argv_[1] = const_cast<char*>("--");
+  argv_[2] = const_cast<char*>(path_.c_str());
+  ::execve("/proc/self/exe", argv_.data(), environment_);
+  return error;
+}
+
+pid_t Program::spawn(const Child& child, int& error) {
+  // A handler that ran in the child would write to the parent's memory.
+  std::optional<SignalBlock> block;
+  if (child.caught_signals != 0) block.emplace();
+  volatile int failure = 0;
+  const pid_t pid = ::vfork();
+  if (pid == 0) {
+    for (uint64_t rest = child.caught_signals; rest != 0; rest &= rest - 1) {
+      set_disposition(std::countr_zero(rest) + 1, Disposition::Default);
+    }
+    if (block) block->lift();
+    if (child.input >= 0) ::dup2(child.input, STDIN_FILENO);
+    if (child.output >= 0) ::dup2(child.output, STDOUT_FILENO);
+    failure = execute();
+    ::_exit(status_for(failure));
+  }
+  error = pid < 0 ? errno : failure;
+  return pid;
+}
+
+int Program::status_for(int error) { return error == ENOENT || error == ENOTDIR ? 127 : 126; }
+
+}  // namespace lb::shell

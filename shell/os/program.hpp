@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lb::shell {
+
+// A null-terminated array that points into the strings.
+std::vector<char*> c_array(std::span<const std::string> strings);
+
+// A program that is ready to be executed. If the kernel does not know its format and it looks like
+// text, a new copy of this shell runs it.
+class Program {
+ public:
+  Program(const std::string& path, std::span<const std::string> argv, char* const* environment,
+          bool posix);
+
+  // Replaces this process, or returns errno.
+  int execute();
+
+  struct Child {
+    int input = -1;  // to become its standard input and output, unless -1
+    int output = -1;
+    uint64_t caught_signals = 0;  // bit n-1 for signal n
+  };
+  // Starts it without copying this process. Returns -1 if there can be no child; if the child
+  // could not execute it, `error` is set and the child has exited with the status for that.
+  pid_t spawn(const Child& child, int& error);
+
+  static int status_for(int error);
+
+ private:
+  const std::string& path_;
+  std::vector<char*> argv_;  // with room in front for running it as a script
+  char* const* environment_;
+  bool posix_;
+};
+
+}  // namespace lb::shell

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <csignal>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lb::shell {
+
+enum class Disposition : uint8_t { Default, Ignore, Catch };
+
+// Catching a signal only notes it, and interrupts a blocking call.
+void set_disposition(int signal, Disposition disposition);
+bool is_ignored(int signal);
+
+extern volatile sig_atomic_t any_signal_pending;
+bool is_pending(int signal);
+// The lowest signal that has been caught and not yet taken, or 0.
+int first_pending_signal();
+int take_pending_signal();
+void set_pending(int signal, bool pending);
+void forget_pending_signals();
+
+// Without the SIG; empty if the number names no signal.
+std::string signal_name(int signal);
+// A number, or a name in any case with or without the SIG.
+std::optional<int> parse_signal(std::string_view text);
+
+// Holds back every signal while it lives.
+class SignalBlock {
+ public:
+  SignalBlock();
+  SignalBlock(const SignalBlock&) = delete;
+  ~SignalBlock() { lift(); }
+
+  void lift() const;
+  // Lets signals in until one has been caught or a child has changed state. Returns true if
+  // instead the descriptor became readable.
+  bool await_signal(int fd = -1) const;
+
+ private:
+  sigset_t before_;
+};
+
+}  // namespace lb::shell

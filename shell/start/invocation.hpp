@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "shell/state/shell.hpp"
+
+namespace lb::shell {
+
+// What the command line asks for, beyond options and parameters.
+struct Invocation {
+  enum class Action { Run, Plan, Help, Version };
+
+  Action action = Action::Run;
+  bool login = false;
+  std::string commands;  // the text after -c, or the script's path, as Options tell
+};
+
+// Also sets the shell's options, $0 and the positional parameters. Throws Error.
+Invocation read_command_line(Shell& shell, Args args);
+
+extern const char* const kHelp;
+
+}  // namespace lb::shell

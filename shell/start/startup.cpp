@@ -1,0 +1,58 @@
+#include "shell/start/startup.hpp"
+
+#include "shell/exec/script.hpp"
+#include "shell/exec/trap_actions.hpp"
+#include "shell/expand/expand.hpp"
+#include "shell/os/paths.hpp"
+
+namespace lb::shell {
+namespace {
+
+void set_default(Shell& shell, std::string_view name, std::string_view text) {
+  if (!shell.value_of(name).is_set()) shell.assign(name, text);
+}
+
+void run_if_present(Shell& shell, const std::string& path) {
+  if (!may_access(path, F_OK)) return;
+  try {
+    const Outcome outcome = run_file(shell, path);
+    if (outcome.jump == Jump::Exit) exit_shell(shell, outcome.status);
+  } catch (const Error& error) {
+    shell.report(error.message);
+  }
+}
+
+}  // namespace
+
+void set_initial_variables(Shell& shell, char* const* environment) {
+  const Override exports_nothing(shell.options.allexport, false);
+  shell.variables.import_environment(environment);
+  shell.lineno.variable = {};
+  shell.assign("IFS", " \t\n");
+  shell.variables.change(shell.optind).set(1);
+  shell.variables.change(shell.symbols.intern("PPID")).set(::getppid());
+  set_default(shell, "PATH", kStandardPath);
+  set_default(shell, "PS2", "> ");
+  set_default(shell, "PS4", "+ ");
+  if (shell.options.interactive) set_default(shell, "PS1", ::geteuid() == 0 ? "# " : "$ ");
+
+  const std::string& inherited = shell.value_of("PWD").text();
+  shell.directory =
+      names_working_directory(inherited) ? inherited : physical_directory().value_or("");
+  if (!shell.directory.empty()) shell.assign("PWD", shell.directory);
+  for (const char* name : {"PWD", "OLDPWD"})
+    shell.variables.export_variable(shell.symbols.intern(name));
+}
+
+void run_startup_files(Shell& shell, bool login) {
+  if (login) {
+    run_if_present(shell, "/etc/profile");
+    const std::string& home = shell.value_of("HOME").text();
+    if (!home.empty()) run_if_present(shell, home + "/.profile");
+  }
+  if (shell.options.interactive && ::getuid() == ::geteuid() && ::getgid() == ::getegid()) {
+    run_if_present(shell, expand_prompt(shell, shell.value_of("ENV").text()));
+  }
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "parser/context.hpp"
+#include "parser/pattern.hpp"
+#include "shell/os/descriptors.hpp"
+#include "shell/os/line_reader.hpp"
+#include "shell/os/terminal.hpp"
+#include "shell/state/fields.hpp"
+#include "shell/state/history.hpp"
+#include "shell/state/job_table.hpp"
+#include "shell/state/locale.hpp"
+#include "shell/state/options.hpp"
+#include "shell/state/output.hpp"
+#include "shell/state/program_cache.hpp"
+#include "shell/state/scoped.hpp"
+#include "shell/state/separators.hpp"
+#include "shell/state/symbols.hpp"
+#include "shell/state/traps.hpp"
+#include "shell/state/variables.hpp"
+
+namespace lb::shell {
+
+class Balancer;
+struct Upcoming;
+
+// The function or dot script that is running. Each call saves and restores it.
+struct Frame {
+  int depth = 0;
+  int loops = 0;                  // that `break` can leave
+  size_t locals_mark = SIZE_MAX;  // SIZE_MAX outside any function
+  const std::string* source_name = nullptr;
+  const Upcoming* upcoming = nullptr;
+};
+
+// What `exit` and `return` need to know inside a trap.
+struct RunningTrap {
+  int status_before;
+  int depth;
+};
+
+// The execution environment (POSIX 2.13).
+struct Shell {
+  // Of calls of functions, dot scripts and eval within one another.
+  static constexpr int kMaxDepth = 5000;
+
+  explicit Shell(std::span<const Builtin> builtins);
+
+  // Writes a message to standard error, with the place in the script.
+  void report(std::string_view message);
+  // Reports an error that ends a script.
+  Outcome abort(const Error& error) {
+    report(error.message);
+    status = error.status;
+    return {error.status, Jump::Abort};
+  }
+
+  // Whether this is the interactive shell itself, which no error may end.
+  bool is_prompting() const { return options.interactive && !in_subshell; }
+
+  void set_line(int number) {
+    line = number;
+    if (lineno.variable.stamp == 0) lineno.variable.value.set(number);  // until somebody assigns it
+  }
+
+  const Value& value_of(std::string_view name) { return symbols.intern(name).variable.value; }
+  void assign(std::string_view name, std::string_view text) {
+    variables.change(symbols.intern(name)).set(text);
+  }
+
+  Options options;
+  SymbolTable symbols;
+  Variables variables{symbols, options};
+  parser::Aliases aliases;
+  parser::Context parsing{symbols, aliases};
+  uint64_t function_changes = 1;
+
+  Symbol& lineno = symbols.permanent("LINENO");
+  Symbol& optind = symbols.permanent("OPTIND");
+  Symbol& optarg = symbols.permanent("OPTARG");
+  const Value& wanted_machine = symbols.permanent("LB_ON").variable.value;
+  Locale locale{symbols};
+  Separators separators{symbols.permanent("IFS").variable, locale};
+  ProgramCache programs{symbols.permanent("PATH").variable};
+
+  std::string own_name;  // $0
+  Fields arguments;
+  Positional positional{arguments, 0};
+  int status = 0;
+  pid_t pid = 0;
+  pid_t last_background = 0;
+  std::string directory;  // as the user named it; empty if unknown
+
+  Frame frame;
+  int line = 0;
+  std::set<std::string> source_names;
+  int substitution_status = 0;  // of the last $( ) in the command being expanded
+  bool errexit_ignored = false;
+  bool in_subshell = false;
+  bool beneath_ampersand = false;
+  std::optional<RunningTrap> running_trap;
+  struct {
+    int64_t optind_stamp = 0;
+    size_t offset = 0;  // within a group of options, valid while OPTIND has that stamp
+  } getopts;
+
+  Descriptors descriptors;
+  LineReader input{descriptors};
+  Output out;
+  Terminal terminal{descriptors};
+  Traps traps;
+  JobTable jobs;
+  History history;
+  Balancer* balancer = nullptr;
+
+  Pool<Fields> field_pool;
+  Pool<std::string> string_pool;
+  parser::Pattern scratch_pattern;
+};
+
+}  // namespace lb::shell

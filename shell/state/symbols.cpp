@@ -1,0 +1,76 @@
+#include "shell/state/symbols.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace lb::shell {
+namespace {
+
+constexpr size_t kFirstCapacity = 256;
+constexpr size_t kFewestToCollect = 1024;
+
+bool is_garbage(const Symbol& symbol) {
+  const Variable& variable = symbol.variable;
+  return symbol.references == 0 && !symbol.function.body && !variable.value.is_set() &&
+         !variable.exported && !variable.readonly;
+}
+
+}  // namespace
+
+SymbolTable::SymbolTable(std::span<const Builtin> builtins)
+    : builtins_(builtins), slots_(kFirstCapacity), collect_at_(kFewestToCollect) {}
+
+SymbolTable::Slot& SymbolTable::find_slot(std::string_view text, size_t hash) {
+  for (size_t index = hash;; ++index) {
+    Slot& slot = slots_[index & (slots_.size() - 1)];
+    if (!slot.symbol || (slot.hash == hash && slot.symbol->text == text)) return slot;
+  }
+}
+
+Symbol& SymbolTable::intern(std::string_view text) {
+  const size_t hash = std::hash<std::string_view>()(text);
+  Slot& slot = find_slot(text, hash);
+  if (slot.symbol) return *slot.symbol;
+
+  slot = {hash, std::make_unique<Symbol>()};
+  Symbol& symbol = *slot.symbol;
+  symbol.text = text;
+  const auto builtin = std::ranges::lower_bound(builtins_, text, {}, &Builtin::name);
+  if (builtin != builtins_.end() && builtin->name == text) symbol.builtin = &*builtin;
+  if (++count_ * 2 > slots_.size()) rebuild(slots_.size() * 2);
+  return symbol;
+}
+
+Symbol& SymbolTable::permanent(std::string_view text) {
+  Symbol& symbol = intern(text);
+  ++symbol.references;
+  return symbol;
+}
+
+void SymbolTable::rebuild(size_t capacity) {
+  for (Slot& slot : std::exchange(slots_, std::vector<Slot>(capacity))) {
+    if (slot.symbol) find_slot(slot.symbol->text, slot.hash) = std::move(slot);
+  }
+}
+
+void SymbolTable::sweep() {
+  for (Slot& slot : slots_) {
+    if (slot.symbol && is_garbage(*slot.symbol)) {
+      slot.symbol.reset();
+      --count_;
+    }
+  }
+  collect_at_ = std::max(kFewestToCollect, count_ * 2);
+  rebuild(std::bit_ceil(collect_at_ * 2));
+}
+
+std::vector<const Symbol*> SymbolTable::sorted(bool (*wanted)(const Symbol&)) const {
+  std::vector<const Symbol*> symbols;
+  for (const Slot& slot : slots_) {
+    if (slot.symbol && wanted(*slot.symbol)) symbols.push_back(slot.symbol.get());
+  }
+  std::ranges::sort(symbols, {}, &Symbol::text);
+  return symbols;
+}
+
+}  // namespace lb::shell

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "shell/os/signals.hpp"
+
+namespace lb::shell {
+
+constexpr int kExitCondition = 0;
+
+// The traps, and the signal dispositions that follow from them and from the shell's own needs.
+class Traps {
+ public:
+  // No action means the default; an empty one ignores the signal. A signal that was ignored when a
+  // non-interactive shell started stays ignored.
+  void set(int condition, std::optional<std::string> action, bool interactive);
+  // The action to run, or null.
+  const std::string* action(int condition) const;
+  // What `trap` lists. Until a subshell sets a trap, those are its parent's.
+  const std::string* listed_action(int condition);
+  // Whether anything would be lost if this process were replaced.
+  bool has_actions() const;
+
+  // The disposition while no trap is set, for an interactive shell or job control.
+  void set_own(int signal, Disposition disposition);
+  // Call before the first child, whose status would be lost if SIGCHLD were ignored.
+  void expect_children();
+
+  void enter_subshell();
+  // After an exec has failed.
+  void reinstate(const Traps& before);
+  // For a background command without job control. The subshell may still trap them.
+  void ignore_interrupts();
+
+  uint64_t caught_signals() const { return caught_; }
+
+ private:
+  bool was_ignored_on_entry(int signal);
+  void apply(int signal);
+
+  std::map<int, std::string> actions_;
+  std::map<int, std::string> parent_actions_;
+  std::map<int, Disposition> own_;
+  uint64_t caught_ = 0;  // here and below, bit n-1 is signal n
+  uint64_t examined_ = 0;
+  uint64_t ignored_on_entry_ = 0;
+};
+
+}  // namespace lb::shell

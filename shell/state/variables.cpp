@@ -1,0 +1,111 @@
+#include "shell/state/variables.hpp"
+
+#include <algorithm>
+
+#include "parser/characters.hpp"
+
+namespace lb::shell {
+namespace {
+
+void require_writable(const Symbol& symbol) {
+  if (symbol.variable.readonly) throw Error{symbol.text + ": is read only"};
+}
+
+}  // namespace
+
+void Variables::import_environment(char* const* environment) {
+  exported_.reserve(64);
+  for (; *environment; ++environment) {
+    const std::string_view entry = *environment;
+    const size_t length = parser::name_length(entry);
+    if (length == 0 || (*environment)[length] != '=') {
+      foreign_entries_.push_back(*environment);
+      continue;
+    }
+    Symbol& symbol = symbols_.intern(entry.substr(0, length));
+    change(symbol).set(entry.substr(length + 1));
+    export_variable(symbol);
+  }
+}
+
+char* const* Variables::environment() {
+  if (!environment_.empty()) return environment_.data();
+  std::erase_if(exported_, [](const Exported& each) {
+    Symbol& symbol = symbol_of(each.name);
+    symbol.in_export_list = symbol.variable.exported;
+    return !symbol.in_export_list;
+  });
+  for (Exported& each : exported_) {
+    const Variable& variable = symbol_of(each.name).variable;
+    if (!variable.value.is_set()) continue;
+    if (std::exchange(each.stamp, variable.stamp) != variable.stamp) {
+      each.entry.assign(each.name->text).append("=").append(variable.value.text());
+    }
+    environment_.push_back(each.entry.data());
+  }
+  environment_.insert(environment_.end(), foreign_entries_.begin(), foreign_entries_.end());
+  environment_.push_back(nullptr);
+  return environment_.data();
+}
+
+void Variables::prepare_change(Symbol& symbol) {
+  require_writable(symbol);
+  if (symbol.variable.stamp <= undo_floor_) {
+    undo_log_.push_back({parser::NameRef(symbol), symbol.variable});
+  }
+  if (symbol.variable.exported) environment_.clear();
+}
+
+void Variables::prepare_unusual_change(Symbol& symbol) {
+  prepare_change(symbol);
+  if (options_.allexport) export_variable(symbol);
+}
+
+void Variables::unset(Symbol& symbol) {
+  prepare_change(symbol);
+  symbol.variable = {.stamp = ++clock_};
+}
+
+void Variables::export_variable(Symbol& symbol) {
+  if (!std::exchange(symbol.variable.exported, true)) list_as_exported(symbol);
+}
+
+void Variables::list_as_exported(Symbol& symbol) {
+  environment_.clear();
+  if (!std::exchange(symbol.in_export_list, true)) exported_.push_back({parser::NameRef(symbol)});
+}
+
+void Variables::hide(Symbol& symbol) {
+  require_writable(symbol);
+  hidden_.push_back({parser::NameRef(symbol), symbol.variable});
+  // The copy goes away with its scope, so an Undo need not save it.
+  if (symbol.variable.stamp <= undo_floor_) symbol.variable.stamp = ++clock_;
+}
+
+bool Variables::is_hidden_since(const Symbol& symbol, size_t mark) const {
+  return std::any_of(hidden_.begin() + static_cast<std::ptrdiff_t>(mark), hidden_.end(),
+                     [&](const Saved& saved) { return &*saved.name == &symbol; });
+}
+
+void Variables::restore(std::vector<Saved>& stack, size_t mark) {
+  for (; stack.size() > mark; stack.pop_back()) {
+    Symbol& symbol = symbol_of(stack.back().name);
+    if (symbol.variable.exported) environment_.clear();
+    symbol.variable = std::move(stack.back().variable);
+    if (symbol.variable.exported) list_as_exported(symbol);
+  }
+}
+
+Variables::Undo::Undo(Variables& variables)
+    : variables_(variables),
+      hidden_mark_(variables.hidden_.size()),
+      mark_(variables.undo_log_.size()),
+      outer_floor_(std::exchange(variables.undo_floor_, variables.clock_)) {}
+
+Variables::Undo::~Undo() {
+  variables_.restore(variables_.hidden_, hidden_mark_);
+  variables_.restore(variables_.undo_log_, mark_);
+  variables_.undo_floor_ = outer_floor_;
+}
+
+}  // namespace lb::shell
