@@ -57,7 +57,7 @@ bool Cursor::may_start_arithmetic() const {
 }
 
 void Cursor::retry_as_substitution(size_t position) {
-  position_ = position;
+  rewind(position);
   not_arithmetic_.push_back(position);
 }
 

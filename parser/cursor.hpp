@@ -32,6 +32,7 @@ class Cursor {
 
   int line() const { return line_; }
   size_t position() const { return position_; }
+  void rewind(size_t position) { position_ = position; }
   std::string_view text_since(size_t position) const {
     return std::string_view(text_).substr(position, position_ - position);
   }

@@ -92,7 +92,7 @@ struct wordlist : if_must<token<T::In>, act<&B::start_wordlist>, star<word<&B::a
                           sequential_sep> {};
 struct for_clause : if_must<opening<T::For, For>, loop_variable,
                             sor<seq<token<T::Semicolon>, linebreak>, seq<linebreak, opt<wordlist>>>,
-                            do_group<For>> {};
+                            linebreak_before_command, do_group<For>> {};
 
 struct pattern : word<&B::add_case_pattern> {
   static constexpr const char* expected = "a pattern or 'esac'";

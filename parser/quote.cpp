@@ -27,6 +27,16 @@ std::string quoted_if_needed(std::string_view text) {
   return plain ? std::string(text) : single_quoted(text);
 }
 
+std::string quoted_on_one_line(std::string_view text) {
+  if (printable(text) == text) return single_quoted(text);
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '\\' || c == '\'') escaped += '\\';
+    escaped += c;
+  }
+  return "$'" + printable(escaped) + '\'';
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   for (const char c : text) {

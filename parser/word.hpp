@@ -24,6 +24,7 @@ struct WordPart {
   bool quoted = false;
   std::string text;  // a literal's text, or the login name after a tilde
   std::unique_ptr<Expansion> expansion;
+  bool precedes_slash = false;  // for a tilde
 
   bool is_unquoted_literal() const { return kind == Kind::Literal && !quoted; }
   template <typename T>

@@ -22,7 +22,8 @@ void split_at_tildes(const std::string& text, size_t first, bool after_colons, b
     const size_t end = std::min(text.find_first_of(after_colons ? "/:" : "/", at), text.size());
     if (end == text.size() && !ends_word) break;
     add_literal(at);
-    parts.push_back({Kind::Tilde, false, text.substr(at + 1, end - at - 1)});
+    parts.push_back(
+        {Kind::Tilde, false, text.substr(at + 1, end - at - 1), nullptr, text[end] == '/'});
     done = end;
   }
   add_literal(text.size());

@@ -90,12 +90,19 @@ bool WordBuilder::add_special(bool quoted) {
 
 // In ${#} and ${#-word} the sign is the parameter; in ${#x} and ${#-} it asks for a length.
 bool WordBuilder::take_length_sign() {
-  if (cursor().empty() || cursor().peek_char() != '#') return false;
-  const std::string_view rest = cursor().verbatim().substr(1);
-  const bool is_length =
-      !rest.empty() &&
-      (is_name_char(rest[0]) || (is_special_parameter(rest[0]) && rest.substr(1).starts_with('}')));
-  if (is_length) cursor().bump();
+  Cursor& in = cursor();
+  const auto take = [&] {
+    if (in.empty()) return '\0';
+    const char c = in.peek_char();
+    in.bump();
+    return c;
+  };
+  const size_t start = in.position();
+  const bool has_sign = take() == '#';
+  const size_t after_sign = in.position();
+  const char next = has_sign ? take() : '\0';
+  const bool is_length = is_name_char(next) || (is_special_parameter(next) && take() == '}');
+  in.rewind(is_length ? after_sign : start);
   return is_length;
 }
 

@@ -137,7 +137,7 @@ struct arithmetic_text
 
 struct arithmetic_body : seq<arithmetic_text, must<closing<')'>>, one<')'>> {};
 
-// The one place that goes back: in "$((a); b)" the parentheses turn out to be a subshell's.
+// The one rule that goes back: in "$((a); b)" the parentheses turn out to be a subshell's.
 template <bool Quoted>
 struct arithmetic {
   static bool matches(B& builder) {

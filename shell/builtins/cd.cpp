@@ -22,7 +22,10 @@ const std::string& required_value(Shell& shell, const std::string& name) {
 Target choose_target(Shell& shell, Args operands) {
   if (!operands.empty() && operands[0] == "-") return {required_value(shell, "OLDPWD"), true};
   Target target{operands.empty() ? required_value(shell, "HOME") : operands[0]};
-  if (target.path.empty()) throw Error{"the name of the directory is empty"};
+  if (target.path.empty()) {
+    if (shell.options.posix) throw Error{"the name of the directory is empty"};
+    return {"."};  // as in cd "$(git rev-parse --show-cdup)"
+  }
   const std::string first = target.path.substr(0, target.path.find('/'));
   const std::string& folders = shell.value_of("CDPATH").text();
   if (first.empty() || first == "." || first == ".." || folders.empty()) return target;

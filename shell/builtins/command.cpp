@@ -33,8 +33,7 @@ std::optional<Description> describe(Shell& shell, const std::string& name, bool 
   }
   std::string path = find_program(shell, name, standard_path);
   if (!is_executable_file(path)) return std::nullopt;
-  const bool named_by_path = name.find('/') != std::string::npos;
-  if (!path.starts_with('/') && (shell.options.posix || !named_by_path)) {
+  if (!path.starts_with('/') && shell.options.posix) {
     path = shell.directory + '/' + path.substr(path.starts_with("./") ? 2 : 0);
   }
   return {{path, path}};

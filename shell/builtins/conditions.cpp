@@ -54,6 +54,7 @@ bool test_file(const Shell& shell, char letter, const std::string& path) {
     case 'b': return S_ISBLK(info.st_mode);
     case 'c': return S_ISCHR(info.st_mode);
     case 'd': return S_ISDIR(info.st_mode);
+    case 'a':
     case 'e': return true;
     case 'f': return S_ISREG(info.st_mode);
     case 'g': return (info.st_mode & S_ISGID) != 0;
@@ -92,7 +93,7 @@ std::optional<bool> test_unary(const Shell& shell, std::string_view op,
     case 'x': return may_access(operand, X_OK);
     case 't': return is_terminal(shell, integer(operand));
     default:
-      if (!std::strchr("bcdefgGhkLOpsSu", op[1])) return std::nullopt;
+      if (!std::strchr("abcdefgGhkLOpsSu", op[1])) return std::nullopt;
       return test_file(shell, op[1], operand);
   }
 }

@@ -9,7 +9,7 @@ namespace lb::shell {
 namespace {
 
 Job& controlled_job(Shell& shell, std::string_view id) {
-  if (!shell.options.monitor) throw Error{"job control is off"};
+  if (!shell.controls_jobs) throw Error{"job control is off"};
   shell.jobs.poll();
   Job& job = shell.jobs.find(id);
   if (job.group == 0 || shell.jobs.is_inherited())
@@ -22,6 +22,7 @@ void resume_in_background(Shell& shell, std::string_view id) {
   shell.out << '[' << std::to_string(job.number) << "] " << job.text << '\n';
   shell.out.flush();
   shell.jobs.make_current(job);
+  shell.last_background = job.processes.back().pid;
   job.resume();
 }
 

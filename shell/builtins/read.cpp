@@ -2,6 +2,7 @@
 
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/exec/trap_actions.hpp"
 
 namespace lb::shell {
 namespace {
@@ -42,16 +43,32 @@ struct Line {
   }
 };
 
-Result read_line(Shell& shell, char delimiter, bool raw, Line& line) {
+// A trap does not end the reading, which would lose half a line, unless POSIX mode asks for it.
+std::optional<Outcome> attend_to_signals(Shell& shell) {
+  const int signal = interrupting_signal(shell);
+  if (signal == 0) return std::nullopt;
+  if (shell.options.posix && signal != SIGCHLD) return kSignalled + signal;
+  const Outcome outcome = run_pending_traps(shell, shell.status);
+  return outcome.jumps() ? std::optional(outcome) : std::nullopt;
+}
+
+// The status is 0 for a whole line, and 1 at the end of the input.
+Outcome read_line(Shell& shell, char delimiter, bool raw, Line& line) {
   for (size_t start = 0;;) {
     const Result result = shell.input.read(delimiter, line.text);
-    if (result == Result::Interrupted && !any_signal_pending) continue;
     if (result == Result::Failed) throw system_error("cannot read", kMisuse);
+    if (result == Result::Interrupted) {
+      if (const auto outcome = attend_to_signals(shell)) return *outcome;
+      continue;
+    }
     if (line.text.find('\0', start) != std::string::npos) std::erase(line.text, '\0');
-    if (raw || !line.unescape(start) || result != Result::Line) return result;
+    if (raw || !line.unescape(start) || result == Result::End)
+      return result == Result::End ? kFailure : 0;
     if (delimiter != '\n' && delimiter != '\0') {
       line.escaped.push_back(line.text.size());
       line.text += delimiter;
+    } else if (shell.is_prompting() && ::isatty(STDIN_FILENO)) {
+      write_all(STDERR_FILENO, shell.value_of("PS2").text());
     }
     start = line.text.size();
   }
@@ -128,8 +145,8 @@ Outcome builtin_read(Shell& shell, Args args) {
 
   const auto buffer = shell.string_pool.lease();
   Line line{*buffer};
-  const Result result = read_line(shell, delimiter, raw, line);
-  if (result == Result::Interrupted) return kSignalled + first_pending_signal();
+  const Outcome outcome = read_line(shell, delimiter, raw, line);
+  if (outcome.jumps() || outcome.status > kFailure) return outcome;
   if (delimiter != '\n' && !line.escaped.empty()) line.remove_continuations();
 
   try {
@@ -143,7 +160,7 @@ Outcome builtin_read(Shell& shell, Args args) {
   } catch (const Error& error) {
     throw Error{error.message, kMisuse};  // 1 would mean the end of the input
   }
-  return result == Result::Line ? 0 : kFailure;
+  return outcome;
 }
 
 }  // namespace lb::shell

@@ -11,8 +11,8 @@ constexpr size_t kNameColumn = 16;
 void list_variables(Shell& shell) {
   const auto is_set = [](const Symbol& symbol) { return symbol.variable.value.is_set(); };
   for (const Symbol* symbol : shell.symbols.sorted(is_set)) {
-    shell.out << symbol->text << '=' << parser::single_quoted(symbol->variable.value.text())
-              << '\n';
+    const auto quote = shell.options.posix ? parser::single_quoted : parser::quoted_on_one_line;
+    shell.out << symbol->text << '=' << quote(symbol->variable.value.text()) << '\n';
   }
 }
 

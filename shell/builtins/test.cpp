@@ -33,7 +33,7 @@ class Expression {
 
   bool negation() {
     for (bool negated = false;; negated = !negated) {
-      if (rest_.size() >= 3) {
+      if (rest_.size() >= 3 && !(is(rest_[0], "(") && is(rest_[2], ")"))) {
         if (const auto result = test_binary(shell_, rest_[0], rest_[1], rest_[2]))
           return skip(3, *result != negated);
       }

@@ -2,6 +2,7 @@
 
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/exec/trap_actions.hpp"
 
 namespace lb::shell {
 namespace {
@@ -14,16 +15,13 @@ int await(Shell& shell, Condition is_over) {
     const bool has_children = shell.jobs.poll();
     // A trapped SIGCHLD is no reason to fail a wait that it completes.
     if (is_over() || !has_children) return 0;
-    for (int signal = 1; any_signal_pending && signal < NSIG; ++signal) {
-      const bool matters = shell.traps.action(signal) || signal == SIGINT;
-      if (is_pending(signal) && matters) return signal;
-    }
+    if (const int signal = interrupting_signal(shell)) return signal;
     block.await_signal();
   }
 }
 
 bool is_settled(const Shell& shell, Job::State state) {
-  return state == Job::State::Done || (state == Job::State::Stopped && shell.options.monitor);
+  return state == Job::State::Done || (state == Job::State::Stopped && shell.is_prompting());
 }
 
 Outcome wait_for_all(Shell& shell) {

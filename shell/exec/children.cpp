@@ -9,8 +9,10 @@
 namespace lb::shell {
 namespace {
 
-bool controls_jobs(const Shell& shell, Role role) {
-  return shell.options.monitor && role != Role::Substitution;
+constexpr int kStopSignals[] = {SIGTSTP, SIGTTIN, SIGTTOU};
+
+bool gets_own_group(const Shell& shell, Role role) {
+  return shell.controls_jobs && role != Role::Substitution;
 }
 
 // Parent and child both do this, since neither knows which of them runs first.
@@ -43,7 +45,7 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   // A signal sent to the child at once must meet the child's dispositions, not the shell's.
   std::optional<SignalBlock> block;
   if (shell.traps.caught_signals() != 0 || role == Role::Background) block.emplace();
-  const bool controlled = controls_jobs(shell, role);
+  const bool controlled = gets_own_group(shell, role);
   if (controlled && role == Role::Foreground && job.processes.empty())
     job.modes = shell.terminal.modes();
   const pid_t pid = ::fork();
@@ -54,13 +56,15 @@ bool fork_into(Shell& shell, Job& job, Role role) {
     return false;
   }
   const bool must_not_stop =
-      role == Role::Substitution && shell.options.monitor && shell.options.interactive;
+      role == Role::Substitution && shell.controls_jobs && shell.options.interactive;
   forget_pending_signals();
   shell.input.forked();
   shell.balancer->forked();
   become_subshell(shell);
   // The shell would wait for ever for the output of a stopped substitution.
-  if (must_not_stop) set_disposition(SIGTSTP, Disposition::Ignore);
+  for (const int signal : kStopSignals) {
+    if (must_not_stop) set_disposition(signal, Disposition::Ignore);
+  }
   if (role == Role::Background) {
     shell.beneath_ampersand = true;
     shell.frame.upcoming = nullptr;
@@ -71,9 +75,10 @@ bool fork_into(Shell& shell, Job& job, Role role) {
 
 void become_subshell(Shell& shell) {
   shell.in_subshell = true;
-  shell.options.monitor = false;
+  shell.controls_jobs = false;
   shell.frame.loops = 0;
   shell.running_trap.reset();
+  shell.signals_in_hand = 0;
   shell.out = {};
   shell.descriptors.forget(0);  // a saved copy would keep a pipe open
   shell.terminal.forget();
@@ -82,7 +87,7 @@ void become_subshell(Shell& shell) {
 }
 
 bool can_spawn(const Shell& shell, Role role) {
-  return role != Role::Background && !shell.options.monitor && !shell.is_prompting();
+  return role != Role::Background && !shell.controls_jobs && !shell.is_prompting();
 }
 
 void spawn_into(Shell& shell, Job& job, const std::string& path, Args args,
@@ -98,7 +103,7 @@ void spawn_into(Shell& shell, Job& job, const std::string& path, Args args,
 }
 
 bool may_take_over(const Shell& shell, Then then) {
-  return then == Then::Exit && !shell.traps.has_actions() && !shell.options.monitor &&
+  return then == Then::Exit && !shell.traps.has_actions() && !shell.controls_jobs &&
          !shell.is_prompting();
 }
 
@@ -126,14 +131,14 @@ int wait_in_foreground(Shell& shell, Job& job) {
 }
 
 void apply_job_control(Shell& shell) {
-  const bool on = shell.options.monitor;
+  const bool on = shell.controls_jobs = shell.options.monitor;
   if (on) {
     shell.terminal.acquire(shell.is_prompting());
   } else {
     shell.terminal.release();
   }
   if (!shell.is_prompting()) return;
-  for (const int signal : {SIGTSTP, SIGTTIN, SIGTTOU}) {
+  for (const int signal : kStopSignals) {
     shell.traps.set_own(signal, on ? Disposition::Ignore : Disposition::Default);
   }
 }

@@ -78,7 +78,8 @@ std::optional<std::string> redirect(Shell& shell, const parser::Redirection& red
   const int fd = redirection.fd;
   if (!shell.descriptors.save(fd)) return "cannot save descriptor " + std::to_string(fd);
   if (is_copy(redirection.kind)) {
-    if (copy_descriptor(target, fd)) return std::nullopt;
+    const bool onto_itself = !shell.options.posix && parse_count(target) == fd;
+    if (onto_itself || copy_descriptor(target, fd)) return std::nullopt;
     return target;
   }
   Fd file = open_target(shell, redirection.kind, target);

@@ -39,6 +39,7 @@ Outcome run_file(Shell& shell, const std::string& path) {
   EchoingSource source(shell, file);
   const Override line(shell.line, 0);
   const Override frame(shell.frame, {.depth = deeper(shell),
+                                     .loops = shell.options.posix ? 0 : shell.frame.loops,
                                      .locals_mark = shell.frame.locals_mark,
                                      .source_name = &*shell.source_names.insert(path).first});
   Outcome outcome = run_source(shell, source, 1, Then::Continue);

@@ -53,12 +53,19 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
                                       const Symbol* name, Fields& fields, Then then) {
   Redirections redirections(shell);
   const bool special = name && is_special(*name);
-  if (!redirections.apply(command.redirections))
-    return {kFailure, special ? Jump::Abort : Jump::None};
+  {
+    std::optional<Variables::Undo> as_in_subshell;
+    if (!name) as_in_subshell.emplace(shell.variables);
+    if (!redirections.apply(command.redirections))
+      return {kFailure, special ? Jump::Abort : Jump::None};
+  }
   if (!name) return run_assignments(shell, command, redirections.original_stderr());
 
   Variables::Scope scope(shell.variables);
-  if (special) {
+  // What `local` or `eval local` hides has to last for the rest of the function.
+  const bool assignments_stay = special || (name->builtin && name->text == "local");
+  if (assignments_stay || command.assignments.empty()) scope.leave_open();
+  if (assignments_stay) {
     for (const parser::Assignment& assignment : command.assignments) {
       assign(shell, assignment);
       if (name->builtin->is(Builtin::kExportsAssignments) && fields.size() > 1) {
@@ -68,8 +75,6 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
   } else {
     assign_for_command(shell, command.assignments);
   }
-  // What `local` or `eval local` hides has to last for the rest of the function.
-  if (special || command.assignments.empty()) scope.leave_open();
   if (shell.options.xtrace) {
     trace_command(shell, command.assignments, fields.view(), redirections.original_stderr());
   }

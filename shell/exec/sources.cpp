@@ -32,6 +32,12 @@ bool FileSource::read_line(std::string& text, bool /*continues_command*/) {
   return text.size() > start;
 }
 
+// POSIX has the shell turn blocking reads back on, for the sake of the commands that it runs.
+StandardInputSource::StandardInputSource(Shell& shell) : shell_(shell) {
+  const int flags = ::fcntl(STDIN_FILENO, F_GETFL);
+  if (flags > 0 && (flags & O_NONBLOCK)) ::fcntl(STDIN_FILENO, F_SETFL, flags & ~O_NONBLOCK);
+}
+
 bool StandardInputSource::read_line(std::string& text, bool /*continues_command*/) {
   const size_t start = text.size();
   LineReader::Result result;

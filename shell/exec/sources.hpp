@@ -26,7 +26,7 @@ class FileSource final : public parser::Source {
 // A script on standard input, where the commands that it runs may read on.
 class StandardInputSource final : public parser::Source {
  public:
-  explicit StandardInputSource(Shell& shell) : shell_(shell) {}
+  explicit StandardInputSource(Shell& shell);
 
   bool read_line(std::string& text, bool continues_command) override;
 

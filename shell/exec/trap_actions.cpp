@@ -21,9 +21,11 @@ Outcome run_action(Shell& shell, const std::string action) {
 
 Outcome run_pending_traps(Shell& shell, Outcome outcome) {
   if (shell.out.capturing) return outcome;  // they are the parent's, and wait for the substitution
-  while (const int signal = take_pending_signal()) {
+  while (const int signal = take_pending_signal(shell.signals_in_hand)) {
     if (const std::string* action = shell.traps.action(signal)) {
+      const Override in_hand(shell.signals_in_hand, shell.signals_in_hand | only(signal));
       const Outcome trapped = run_action(shell, *action);
+      if (signal == SIGCHLD) set_pending(signal, false);  // or its own children would keep it going
       if (trapped.jumps()) outcome = trapped;
       if (trapped.jump == Jump::Exit) break;
     } else if (signal == SIGINT && shell.is_prompting()) {
@@ -32,6 +34,11 @@ Outcome run_pending_traps(Shell& shell, Outcome outcome) {
   }
   shell.status = outcome.status;
   return outcome;
+}
+
+int interrupting_signal(const Shell& shell) {
+  const SignalSet only_for_the_editor = shell.traps.action(SIGWINCH) ? 0 : only(SIGWINCH);
+  return first_pending_signal(shell.signals_in_hand | only_for_the_editor);
 }
 
 void exit_shell(Shell& shell, int status) {

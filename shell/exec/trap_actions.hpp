@@ -8,6 +8,9 @@ namespace lb::shell {
 // leaves by `exit`, `return` or an error.
 Outcome run_pending_traps(Shell& shell, Outcome outcome);
 
+// A signal for which `wait` or `read` should stop waiting, or 0.
+int interrupting_signal(const Shell& shell);
+
 // Runs the EXIT trap, and ends the process.
 [[noreturn]] void exit_shell(Shell& shell, int status);
 

@@ -15,6 +15,14 @@ using parser::Word;
 using parser::WordPart;
 using Operator = Parameter::Operator;
 
+std::optional<std::string_view> home_of(Shell& shell, const std::string& user) {
+  const Value& home = shell.value_of("HOME");
+  if (user.empty() && home.is_set()) return home.text();
+  const passwd* account = user.empty() ? ::getpwuid(::getuid()) : ::getpwnam(user.c_str());
+  if (!account) return std::nullopt;
+  return account->pw_dir;
+}
+
 struct TextSink {
   static constexpr bool kMakesFields = false;
   void add_literal(std::string_view piece, bool /*quoted*/) { text += piece; }
@@ -60,7 +68,7 @@ class Expander {
     switch (part.kind) {
       case WordPart::Kind::Literal:  // in an operand, where it is split like any result
         return sink_.add_expanded(part.text, part.quoted);
-      case WordPart::Kind::Tilde: return tilde(part.text);
+      case WordPart::Kind::Tilde: return tilde(part);
       case WordPart::Kind::Parameter: return parameter(part.as<Parameter>(), part.quoted);
       case WordPart::Kind::Arithmetic:
         return number(evaluate(shell_, part.as<parser::Arithmetic>()), part.quoted);
@@ -77,12 +85,11 @@ class Expander {
     sink_.add_expanded(*output, quoted);
   }
 
-  [[gnu::noinline]] void tilde(const std::string& user) {
-    const Value& home = shell_.value_of("HOME");
-    if (user.empty() && home.is_set()) return sink_.add_expanded(home.text(), true);
-    const passwd* account = user.empty() ? ::getpwuid(::getuid()) : ::getpwnam(user.c_str());
-    if (account) return sink_.add_expanded(account->pw_dir, true);
-    sink_.add_literal('~' + user, false);
+  [[gnu::noinline]] void tilde(const WordPart& part) {
+    auto home = home_of(shell_, part.text);
+    if (!home) return sink_.add_literal('~' + part.text, false);
+    if (shell_.options.posix && part.precedes_slash && home->ends_with('/')) home->remove_suffix(1);
+    sink_.add_expanded(*home, true);
   }
 
   void parameter(const Parameter& parameter, bool quoted) {
@@ -91,7 +98,7 @@ class Expander {
     if (parameter.op == Operator::Invalid) throw bad_substitution(parameter);
 
     if (quoted && !parameter.is_list()) sink_.add_expanded("", true);
-    const bool has_value = passes_test(shell_, parameter);
+    const bool has_value = passes_test(shell_, parameter, quoted);
     if (has_value == (parameter.op == Operator::Alternative)) {
       if (parameter.op == Operator::Error) throw missing_parameter(shell_, parameter);
       if (parameter.op != Operator::Assign) return operand(parameter.operand.word, quoted);

@@ -57,11 +57,12 @@ int64_t length_of(Shell& shell, const Parameter& parameter) {
           : parser::count_characters(ParameterText(shell, parameter).required(), shell.locale));
 }
 
-bool passes_test(Shell& shell, const Parameter& parameter) {
+bool passes_test(Shell& shell, const Parameter& parameter, bool quoted) {
   if (parameter.is_list()) {
     const auto items = shell.positional.view();
     if (!parameter.colon) return !items.empty();
-    const bool joined_by_nothing = parameter.special == '*' && shell.separators.joiner().empty();
+    const bool joined_by_nothing =
+        quoted && parameter.special == '*' && shell.separators.joiner().empty();
     return (items.size() > 1 && !joined_by_nothing) ||
            !std::ranges::all_of(items, &std::string::empty);
   }

@@ -39,7 +39,7 @@ class ParameterText {
 
 int64_t length_of(Shell& shell, const parser::Parameter& parameter);
 // Whether it is set and, if there is a colon, not empty.
-bool passes_test(Shell& shell, const parser::Parameter& parameter);
+bool passes_test(Shell& shell, const parser::Parameter& parameter, bool quoted);
 void assign_default(Shell& shell, const parser::Parameter& parameter);
 
 Error unset_parameter(const std::string& name);

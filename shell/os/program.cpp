@@ -9,7 +9,6 @@
 #include <string_view>
 
 #include "base/fd.hpp"
-#include "shell/os/signals.hpp"
 
 namespace lb::shell {
 namespace {
@@ -63,7 +62,7 @@ pid_t Program::spawn(const Child& child, int& error) {
   volatile int failure = 0;
   const pid_t pid = ::vfork();
   if (pid == 0) {
-    for (uint64_t rest = child.caught_signals; rest != 0; rest &= rest - 1) {
+    for (SignalSet rest = child.caught_signals; rest != 0; rest &= rest - 1) {
       set_disposition(std::countr_zero(rest) + 1, Disposition::Default);
     }
     if (block) block->lift();

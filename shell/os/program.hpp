@@ -2,10 +2,11 @@
 
 #include <sys/types.h>
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "shell/os/signals.hpp"
 
 namespace lb::shell {
 
@@ -25,7 +26,7 @@ class Program {
   struct Child {
     int input = -1;  // to become its standard input and output, unless -1
     int output = -1;
-    uint64_t caught_signals = 0;  // bit n-1 for signal n
+    SignalSet caught_signals = 0;
   };
   // Starts it without copying this process. Returns -1 if there can be no child; if the child
   // could not execute it, `error` is set and the child has exited with the status for that.

@@ -40,20 +40,20 @@ void set_pending(int signal, bool pending) {
   if (pending) any_signal_pending = 1;
 }
 
-int first_pending_signal() {
+int first_pending_signal(SignalSet except) {
   if (!any_signal_pending) return 0;
   any_signal_pending = 0;  // before the search, so that a signal that arrives meanwhile is not lost
   for (int signal = 1; signal < NSIG; ++signal) {
     if (is_pending(signal)) {
       any_signal_pending = 1;
-      return signal;
+      if (!(except & only(signal))) return signal;
     }
   }
   return 0;
 }
 
-int take_pending_signal() {
-  const int signal = first_pending_signal();
+int take_pending_signal(SignalSet except) {
+  const int signal = first_pending_signal(except);
   set_pending(signal, false);
   return signal;
 }

@@ -8,6 +8,9 @@
 
 namespace lb::shell {
 
+using SignalSet = uint64_t;
+constexpr SignalSet only(int signal) { return SignalSet{1} << (signal - 1); }
+
 enum class Disposition : uint8_t { Default, Ignore, Catch };
 
 // Catching a signal only notes it, and interrupts a blocking call.
@@ -17,8 +20,8 @@ bool is_ignored(int signal);
 extern volatile sig_atomic_t any_signal_pending;
 bool is_pending(int signal);
 // The lowest signal that has been caught and not yet taken, or 0.
-int first_pending_signal();
-int take_pending_signal();
+int first_pending_signal(SignalSet except = 0);
+int take_pending_signal(SignalSet except = 0);
 void set_pending(int signal, bool pending);
 void forget_pending_signals();
 

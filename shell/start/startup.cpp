@@ -34,7 +34,8 @@ void set_initial_variables(Shell& shell, char* const* environment) {
   set_default(shell, "PATH", kStandardPath);
   set_default(shell, "PS2", "> ");
   set_default(shell, "PS4", "+ ");
-  if (shell.options.interactive) set_default(shell, "PS1", ::geteuid() == 0 ? "# " : "$ ");
+  if (shell.options.interactive || shell.options.posix)
+    set_default(shell, "PS1", ::geteuid() == 0 ? "# " : "$ ");
 
   const std::string& inherited = shell.value_of("PWD").text();
   shell.directory =

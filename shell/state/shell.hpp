@@ -101,8 +101,10 @@ struct Shell {
   int substitution_status = 0;  // of the last $( ) in the command being expanded
   bool errexit_ignored = false;
   bool in_subshell = false;
+  bool controls_jobs = false;  // unlike the option, this does not pass to a subshell
   bool beneath_ampersand = false;
   std::optional<RunningTrap> running_trap;
+  SignalSet signals_in_hand = 0;  // an action is never started within itself
   struct {
     int64_t optind_stamp = 0;
     size_t offset = 0;  // within a group of options, valid while OPTIND has that stamp

@@ -4,17 +4,12 @@
 #include <utility>
 
 namespace lb::shell {
-namespace {
-
-constexpr uint64_t bit(int signal) { return uint64_t{1} << (signal - 1); }
-
-}  // namespace
 
 bool Traps::was_ignored_on_entry(int signal) {
   if (signal == kExitCondition) return false;
-  if (!(examined_ & bit(signal)) && is_ignored(signal)) ignored_on_entry_ |= bit(signal);
-  examined_ |= bit(signal);
-  return (ignored_on_entry_ & bit(signal)) != 0;
+  if (!(examined_ & only(signal)) && is_ignored(signal)) ignored_on_entry_ |= only(signal);
+  examined_ |= only(signal);
+  return (ignored_on_entry_ & only(signal)) != 0;
 }
 
 void Traps::apply(int signal) {
@@ -27,14 +22,14 @@ void Traps::apply(int signal) {
   }
   if (signal == SIGCHLD && wanted == Disposition::Ignore) wanted = Disposition::Default;
   set_disposition(signal, wanted);
-  caught_ = wanted == Disposition::Catch ? caught_ | bit(signal) : caught_ & ~bit(signal);
+  caught_ = wanted == Disposition::Catch ? caught_ | only(signal) : caught_ & ~only(signal);
 }
 
 void Traps::set(int condition, std::optional<std::string> action, bool interactive) {
   parent_actions_.clear();
   if (was_ignored_on_entry(condition)) {
     if (!interactive) return;
-    ignored_on_entry_ &= ~bit(condition);
+    ignored_on_entry_ &= ~only(condition);
   }
   if (action) {
     actions_[condition] = std::move(*action);
@@ -77,7 +72,7 @@ void Traps::reinstate(const Traps& before) {
 }
 
 void Traps::expect_children() {
-  if (!(examined_ & bit(SIGCHLD)) && was_ignored_on_entry(SIGCHLD)) apply(SIGCHLD);
+  if (!(examined_ & only(SIGCHLD)) && was_ignored_on_entry(SIGCHLD)) apply(SIGCHLD);
 }
 
 void Traps::enter_subshell() {

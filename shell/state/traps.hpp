@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -35,7 +34,7 @@ class Traps {
   // For a background command without job control. The subshell may still trap them.
   void ignore_interrupts();
 
-  uint64_t caught_signals() const { return caught_; }
+  SignalSet caught_signals() const { return caught_; }
 
  private:
   bool was_ignored_on_entry(int signal);
@@ -44,9 +43,9 @@ class Traps {
   std::map<int, std::string> actions_;
   std::map<int, std::string> parent_actions_;
   std::map<int, Disposition> own_;
-  uint64_t caught_ = 0;  // here and below, bit n-1 is signal n
-  uint64_t examined_ = 0;
-  uint64_t ignored_on_entry_ = 0;
+  SignalSet caught_ = 0;
+  SignalSet examined_ = 0;
+  SignalSet ignored_on_entry_ = 0;
 };
 
 }  // namespace lb::shell
