@@ -38,8 +38,8 @@ constexpr BinaryOperator kBinaryOperators[] = {
 // Precedence climbing. After the first error the input counts as ended, which unwinds every rule.
 class Compiler {
  public:
-  Compiler(std::string_view text, NameTable& names, StackGuard stack, Expression& expression)
-      : text_(text), names_(names), stack_(stack), expression_(expression) {}
+  Compiler(std::string_view text, const Context& context, Tree& tree, Expression& expression)
+      : text_(text), context_(context), tree_(tree), expression_(expression) {}
 
   const char* compile() {
     skip(0);
@@ -186,7 +186,7 @@ class Compiler {
   }
 
   void descend(Rule rule) {
-    if (++depth_ > kMaxNesting || stack_.exhausted()) fail("nested too deeply");
+    if (++depth_ > kMaxNesting || context_.stack.exhausted()) fail("nested too deeply");
     if (!error_) (this->*rule)();
     --depth_;
   }
@@ -217,12 +217,12 @@ class Compiler {
   }
 
   size_t emit(Operation operation, int64_t operand = 0) {
-    expression_.steps.push_back({operation, operand});
+    expression_.steps.push_back(tree_, {operation, operand});
     return expression_.steps.size() - 1;
   }
 
   void emit(Operation operation, std::string_view name) {
-    expression_.steps.push_back({operation, 0, NameRef(names_.intern(name))});
+    expression_.steps.push_back(tree_, {operation, 0, tree_.hold(context_.names.intern(name))});
     expression_.assigns |= operation == Operation::Store;
   }
 
@@ -236,8 +236,8 @@ class Compiler {
   }
 
   std::string_view text_;
-  NameTable& names_;
-  StackGuard stack_;
+  const Context& context_;
+  Tree& tree_;
   Expression& expression_;
   const char* error_ = nullptr;
   int depth_ = 0;
@@ -246,12 +246,9 @@ class Compiler {
 
 }  // namespace
 
-const char* compile_arithmetic(std::string_view text, NameTable& names, StackGuard stack,
+const char* compile_arithmetic(std::string_view text, const Context& context, Tree& tree,
                                Expression& expression) {
-  expression.steps.clear();
-  expression.steps.reserve(8);
-  expression.assigns = false;
-  return Compiler(text, names, stack, expression).compile();
+  return Compiler(text, context, tree, expression).compile();
 }
 
 std::optional<int64_t> parse_arithmetic_constant(std::string_view text) {

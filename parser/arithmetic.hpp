@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
-#include "parser/limits.hpp"
-#include "parser/names.hpp"
+#include "parser/context.hpp"
+#include "parser/tree.hpp"
 
 namespace lb::parser {
 
@@ -51,11 +50,11 @@ enum class Operation : uint8_t {
 struct Instruction {
   Operation operation;
   int64_t operand = 0;
-  NameRef variable;
+  Name* variable = nullptr;
 };
 
 struct Expression {
-  std::vector<Instruction> steps;
+  Sequence<Instruction> steps;
   bool assigns = false;
 };
 
@@ -64,7 +63,7 @@ struct Expression {
 constexpr char kPlaceholder = '\0';
 
 // Returns null, or what is wrong with the text.
-const char* compile_arithmetic(std::string_view text, NameTable& names, StackGuard stack,
+const char* compile_arithmetic(std::string_view text, const Context& context, Tree& tree,
                                Expression& expression);
 
 // A decimal, octal or hexadecimal constant, with an optional sign and space around it. Like the

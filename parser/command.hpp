@@ -2,9 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
-#include <vector>
 
 #include "parser/word.hpp"
 
@@ -24,7 +22,7 @@ struct Redirection {
 
   Kind kind;
   int fd;
-  std::shared_ptr<Word> target;  // shared with the lexer until a here-document's body has been read
+  Word* target = nullptr;  // for a here-document, its body
 };
 
 struct Command {
@@ -45,7 +43,6 @@ struct Command {
   };
 
   explicit Command(Kind its_kind) : kind(its_kind) {}
-  virtual ~Command() = default;
 
   template <typename T>
   const T& as() const {
@@ -54,10 +51,8 @@ struct Command {
 
   const Kind kind;
   int line = 0;
-  std::vector<Redirection> redirections;
+  Sequence<Redirection> redirections;
 };
-
-using CommandPtr = std::unique_ptr<Command>;
 
 template <Command::Kind K>
 struct CommandOfKind : Command {
@@ -66,36 +61,36 @@ struct CommandOfKind : Command {
 };
 
 struct Assignment {
-  NameRef variable;
+  Name* variable = nullptr;
   Word value;
 };
 
 struct SimpleCommand final : CommandOfKind<Command::Kind::Simple> {
-  std::vector<Assignment> assignments;
-  std::vector<Word> words;
-  NameRef name;  // set if the first word is a constant
+  Sequence<Assignment> assignments;
+  Sequence<Word> words;
+  Name* name = nullptr;  // set if the first word is a constant
 };
 
 struct Pipeline final : CommandOfKind<Command::Kind::Pipeline> {
-  std::vector<CommandPtr> stages;
+  Sequence<Command*> stages;
 };
 
 struct AndOr final : CommandOfKind<Command::Kind::AndOr> {
   struct Link {
     bool on_success;
-    CommandPtr command;
+    Command* command = nullptr;
   };
-  CommandPtr first;
-  std::vector<Link> links;
+  Command* first = nullptr;
+  Sequence<Link> links;
 };
 
 struct List final : CommandOfKind<Command::Kind::List> {
-  std::vector<CommandPtr> items;
+  Sequence<Command*> items;
 };
 
 template <Command::Kind K>
 struct Wrapper final : CommandOfKind<K> {
-  CommandPtr body;
+  Command* body = nullptr;
 };
 using Negation = Wrapper<Command::Kind::Negation>;
 using Background = Wrapper<Command::Kind::Background>;
@@ -104,42 +99,45 @@ using Subshell = Wrapper<Command::Kind::Subshell>;
 
 struct If final : CommandOfKind<Command::Kind::If> {
   struct Branch {
-    CommandPtr condition;
-    CommandPtr body;
+    Command* condition = nullptr;
+    Command* body = nullptr;
   };
-  std::vector<Branch> branches;
-  CommandPtr otherwise;  // may be null
+  Sequence<Branch> branches;
+  Command* otherwise = nullptr;  // may be null
 };
 
 struct Loop final : CommandOfKind<Command::Kind::Loop> {
   bool until = false;
-  CommandPtr condition;
-  CommandPtr body;
+  Command* condition = nullptr;
+  Command* body = nullptr;
 };
 
 struct For final : CommandOfKind<Command::Kind::For> {
-  NameRef variable;
-  std::optional<std::vector<Word>> words;  // without `in`, the positional parameters
-  CommandPtr body;
+  Name* variable = nullptr;
+  std::optional<Sequence<Word>> words;  // without `in`, the positional parameters
+  Command* body = nullptr;
 };
 
 struct Case final : CommandOfKind<Command::Kind::Case> {
   struct Item {
-    std::vector<PatternWord> patterns;
-    CommandPtr body;  // may be null
+    Sequence<PatternWord> patterns;
+    Command* body = nullptr;  // may be null
     bool falls_through = false;
   };
   Word subject;
-  std::vector<Item> items;
+  Sequence<Item> items;
 };
 
 struct FunctionDefinition final : CommandOfKind<Command::Kind::FunctionDefinition> {
-  NameRef name;
-  std::shared_ptr<const Command> body;  // outlives the definition
+  Name* name = nullptr;
+  Command* body = nullptr;
+  const Tree* tree = nullptr;  // which the function has to keep alive
 };
 
-struct Substitution final : Expansion {
-  CommandPtr body;  // null for $( )
+struct Substitution {
+  static constexpr auto kKind = WordPart::Kind::Substitution;
+
+  Command* body = nullptr;  // null for $( )
 
   // The interpreter's note of whether the body needs a process of its own, and of when it looked.
   mutable uint64_t judged_at = 0;

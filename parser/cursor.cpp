@@ -29,16 +29,6 @@ bool Cursor::settle() {
   return false;
 }
 
-void Cursor::take_verbatim_until(char stop, std::string& text) {
-  while (true) {
-    const std::string_view rest = verbatim();
-    const std::string_view run = rest.substr(0, rest.find(stop));
-    text += run;
-    bump(run.size());
-    if (rest.empty() || run.size() < rest.size()) return;
-  }
-}
-
 void Cursor::start_command() {
   if (position_ == text_.size()) discard();
 }

@@ -18,7 +18,9 @@ class Cursor {
   struct eol_t {
     static constexpr int ch = '\n';
   };
-  bool empty() { return (position_ == text_.size() || text_[position_] == '\\') && !settle(); }
+  [[gnu::always_inline]] bool empty() {
+    return (position_ == text_.size() || text_[position_] == '\\') && !settle();
+  }
   char peek_char(size_t ahead = 0) const { return text_[position_ + ahead]; }
   void bump(size_t count = 1) { position_ += count; }
 
@@ -27,8 +29,17 @@ class Cursor {
     if (position_ == text_.size()) pull();
     return std::string_view(text_).substr(position_);
   }
-  // Consumes and appends the text before the next `stop`, as it was written.
-  void take_verbatim_until(char stop, std::string& text);
+  // Consumes the text before the next `stop`, and passes it on in pieces, as it was written.
+  template <typename Take>
+  void take_verbatim_until(char stop, Take take) {
+    while (true) {
+      const std::string_view rest = verbatim();
+      const std::string_view run = rest.substr(0, rest.find(stop));
+      take(run);
+      bump(run.size());
+      if (rest.empty() || run.size() < rest.size()) return;
+    }
+  }
 
   int line() const { return line_; }
   size_t position() const { return position_; }

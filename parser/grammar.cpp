@@ -168,7 +168,7 @@ struct substitution : seq<opt<compound_list>, must<token<T::CloseParen>>> {};
 struct program : seq<opt<compound_list>, must<end_of_input>> {};
 
 template <typename Rule>
-CommandPtr build(Lexer& lexer) {
+Command* build(Lexer& lexer) {
   TreeBuilder builder(lexer);
   run<Rule>(builder);
   return builder.take_result();
@@ -177,10 +177,10 @@ CommandPtr build(Lexer& lexer) {
 }  // namespace
 }  // namespace rules
 
-CommandPtr parse_complete_command(Lexer& lexer) {
+Command* parse_complete_command(Lexer& lexer) {
   return rules::build<rules::complete_command>(lexer);
 }
-CommandPtr parse_substitution(Lexer& lexer) { return rules::build<rules::substitution>(lexer); }
-CommandPtr parse_program(Lexer& lexer) { return rules::build<rules::program>(lexer); }
+Command* parse_substitution(Lexer& lexer) { return rules::build<rules::substitution>(lexer); }
+Command* parse_program(Lexer& lexer) { return rules::build<rules::program>(lexer); }
 
 }  // namespace lb::parser

@@ -16,11 +16,11 @@ bool ends_in_continuation(std::string_view line) {
 }  // namespace
 
 HereDocument::HereDocument(const Word& delimiter, std::string_view delimiter_source,
-                           bool strips_tabs)
-    : strips_tabs_(strips_tabs) {
+                           bool strips_tabs, Word& body)
+    : strips_tabs_(strips_tabs), body_(&body) {
   for (const WordPart& part : delimiter.parts) {
     is_literal_ |= part.quoted;
-    delimiter_ += part.text;
+    delimiter_ += part.text();
   }
   if (has_expansions(delimiter)) {  // they are not expanded, but stand as they were written
     delimiter_ = delimiter_source;
@@ -34,7 +34,7 @@ bool HereDocument::read_line(Cursor& cursor, std::string& text) const {
   while (strips_tabs_ && cursor.verbatim().starts_with('\t')) cursor.bump();
   while (true) {
     const size_t start = text.size();
-    cursor.take_verbatim_until('\n', text);
+    cursor.take_verbatim_until('\n', [&](std::string_view piece) { text += piece; });
     if (cursor.verbatim().empty()) return false;
     cursor.bump();
     if (is_literal_ || !ends_in_continuation(std::string_view(text).substr(start))) return true;
@@ -42,7 +42,7 @@ bool HereDocument::read_line(Cursor& cursor, std::string& text) const {
   }
 }
 
-void HereDocument::read_body(Context& context, Cursor& cursor) const {
+void HereDocument::read_body(Context& context, Cursor& cursor, Tree& tree) const {
   const int first_line = cursor.line() + 1;
   std::string text;
   for (bool more = true; more;) {
@@ -55,9 +55,9 @@ void HereDocument::read_body(Context& context, Cursor& cursor) const {
     if (more) text += '\n';
   }
   if (!is_literal_) {
-    *body_ = parse_expandable_text(context, text, first_line);
+    *body_ = parse_expandable_text(context, tree, text, first_line);
   } else if (!text.empty()) {
-    body_->parts.push_back({WordPart::Kind::Literal, true, std::move(text)});
+    body_->parts.push_back(tree, {WordPart::Kind::Literal, true, tree.copy(text)});
     analyse(*body_);
   }
 }

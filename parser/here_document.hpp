@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "parser/context.hpp"
@@ -12,10 +11,10 @@ namespace lb::parser {
 // A here-document between its operator and the end of that line.
 class HereDocument {
  public:
-  HereDocument(const Word& delimiter, std::string_view delimiter_source, bool strips_tabs);
+  HereDocument(const Word& delimiter, std::string_view delimiter_source, bool strips_tabs,
+               Word& body);
 
-  const std::shared_ptr<Word>& body() const { return body_; }
-  void read_body(Context& context, Cursor& cursor) const;
+  void read_body(Context& context, Cursor& cursor, Tree& tree) const;
 
  private:
   bool read_line(Cursor& cursor, std::string& text) const;
@@ -23,7 +22,7 @@ class HereDocument {
   std::string delimiter_;
   bool is_literal_ = false;
   bool strips_tabs_;
-  std::shared_ptr<Word> body_ = std::make_shared<Word>();
+  Word* body_;
 };
 
 }  // namespace lb::parser

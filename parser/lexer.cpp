@@ -31,7 +31,8 @@ void Lexer::scan() {
   has_token_ = true;
 
   if (token_.kind == TokenKind::Newline || token_.kind == TokenKind::End) {
-    for (const HereDocument& document : here_documents_) document.read_body(context_, cursor_);
+    for (const HereDocument& document : here_documents_)
+      document.read_body(context_, cursor_, tree_);
     here_documents_.clear();
   }
 }
@@ -44,31 +45,32 @@ void Lexer::scan_token() {
     token_.kind = TokenKind::End;
     return;
   }
-  WordBuilder builder(*this);
+  token_.word = {};
+  WordBuilder builder(*this, token_.word);
   token_.kind = parse_token(builder);
   if (token_.kind != TokenKind::Word) return;
-  token_.word = builder.take();
-  if (const std::string* text = token_.word.bare_text()) {
-    const bool io_number = is_digit(text->front()) && text->size() <= kLongestIoNumber &&
-                           is_all_digits(*text) && !cursor_.empty() &&
+  if (const std::string_view text = token_.word.bare_text(); !text.empty()) {
+    const bool io_number = is_digit(text.front()) && text.size() <= kLongestIoNumber &&
+                           is_all_digits(text) && !cursor_.empty() &&
                            (cursor_.peek_char() == '<' || cursor_.peek_char() == '>');
-    token_.kind = io_number ? TokenKind::IoNumber : classify_word(*text);
+    token_.kind = io_number ? TokenKind::IoNumber : classify_word(text);
   }
 }
 
 bool Lexer::splice_alias() {
-  const std::string* name = token_.word.bare_text();
-  if (!name) return false;
-  const auto alias = context_.aliases.find(*name);
-  if (alias == context_.aliases.end() || cursor_.is_inside_alias(*name)) return false;
-  cursor_.splice_alias(*name, alias->second);
+  const std::string_view name = token_.word.bare_text();
+  const auto alias = context_.aliases.find(name);
+  if (alias == context_.aliases.end() || cursor_.is_inside_alias(name)) return false;
+  cursor_.splice_alias(name, alias->second);
   return true;
 }
 
-std::shared_ptr<Word> Lexer::expect_here_document(bool strips_tabs) {
+Word* Lexer::expect_here_document(bool strips_tabs) {
   const Token& delimiter = peek();
-  here_documents_.emplace_back(delimiter.word, cursor_.text_since(delimiter.position), strips_tabs);
-  return here_documents_.back().body();
+  Word& body = tree_.make<Word>();
+  here_documents_.emplace_back(delimiter.word, cursor_.text_since(delimiter.position), strips_tabs,
+                               body);
+  return &body;
 }
 
 void Lexer::adopt_here_documents(Lexer& inner) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "parser/context.hpp"
@@ -13,10 +12,12 @@ namespace lb::parser {
 // Turns characters into tokens, never more than one ahead of the grammar.
 class Lexer {
  public:
-  Lexer(Context& context, Cursor& cursor) : context_(context), cursor_(cursor) {}
+  Lexer(Context& context, Cursor& cursor, Tree& tree)
+      : context_(context), cursor_(cursor), tree_(tree) {}
 
   Context& context() { return context_; }
   Cursor& cursor() { return cursor_; }
+  Tree& tree() { return tree_; }
 
   Token& peek() {
     if (!has_token_) scan();
@@ -32,7 +33,7 @@ class Lexer {
   }
 
   // The next token is the delimiter. The body is filled in at the end of the line.
-  std::shared_ptr<Word> expect_here_document(bool strips_tabs);
+  Word* expect_here_document(bool strips_tabs);
   // Takes over the here-documents whose line outlasts a command substitution.
   void adopt_here_documents(Lexer& inner);
 
@@ -45,6 +46,7 @@ class Lexer {
 
   Context& context_;
   Cursor& cursor_;
+  Tree& tree_;
   Token token_;
   bool has_token_ = false;
   std::vector<HereDocument> here_documents_;

@@ -6,13 +6,14 @@
 
 namespace lb::parser {
 
-CommandPtr Parser::next_command() {
+std::shared_ptr<const Command> Parser::next_command() {
   try {
     while (true) {
       cursor_.start_command();
       if (cursor_.empty()) return nullptr;
-      Lexer lexer(context_, cursor_);
-      if (CommandPtr command = parse_complete_command(lexer)) return command;
+      const auto tree = std::make_shared<Tree>();
+      Lexer lexer(context_, cursor_, *tree);
+      if (const Command* command = parse_complete_command(lexer)) return {tree, command};
     }
   } catch (...) {
     cursor_.discard();
@@ -20,14 +21,14 @@ CommandPtr Parser::next_command() {
   }
 }
 
-Word parse_expandable_text(Context& context, std::string_view text, int first_line) {
+Word parse_expandable_text(Context& context, Tree& tree, std::string_view text, int first_line) {
   StringSource source(text);
   Cursor cursor(source, first_line);
   cursor.verbatim();  // so that the builder starts on the first line
-  Lexer lexer(context, cursor);
-  WordBuilder builder(lexer);
+  Lexer lexer(context, cursor, tree);
+  Word word;
+  WordBuilder builder(lexer, word);
   parse_here_document_text(builder);
-  Word word = builder.take();
   analyse(word);
   return word;
 }

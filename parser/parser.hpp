@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "parser/command.hpp"
@@ -16,7 +17,7 @@ class Parser {
       : context_(context), cursor_(source, first_line) {}
 
   // Null at the end of the input. After an exception, goes on with the next line.
-  CommandPtr next_command();
+  std::shared_ptr<const Command> next_command();
   // Whether it is known, without reading, that no command follows.
   bool is_exhausted() const { return cursor_.is_exhausted(); }
 
@@ -26,6 +27,6 @@ class Parser {
 };
 
 // Parses a text in which only $, ` and \ are special: a here-document's body, or a prompt.
-Word parse_expandable_text(Context& context, std::string_view text, int first_line);
+Word parse_expandable_text(Context& context, Tree& tree, std::string_view text, int first_line);
 
 }  // namespace lb::parser

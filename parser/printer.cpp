@@ -88,7 +88,7 @@ class Printer {
   }
 
   void pipeline(const Pipeline& command) {
-    for (const CommandPtr& stage : command.stages) {
+    for (const Command* stage : command.stages) {
       enclosed(stage == command.stages.front() ? "" : " | ", *stage, "");
     }
   }

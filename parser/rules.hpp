@@ -26,7 +26,7 @@ struct Forward {
     return {};
   }
 
-  bool empty() { return source.empty(); }
+  [[gnu::always_inline]] bool empty() { return source.empty(); }
   char peek_char() const { return source.peek_char(); }
   void bump(size_t count) { source.bump(count); }
   void bump_in_this_line(size_t count) { source.bump(count); }

@@ -61,14 +61,34 @@ constexpr std::string_view spelling(TokenKind kind) {
 }
 static_assert(spelling(TokenKind::Bang) == "!");
 
+// As a number, a short word is compared in one step.
+constexpr uint64_t packed(std::string_view word) {
+  uint64_t number = 1;
+  for (const char c : word) number = number << 8 | static_cast<unsigned char>(c);
+  return number;
+}
+
 // The reserved word of that spelling, or TokenKind::Word.
 constexpr TokenKind classify_word(std::string_view text) {
-  if (text.empty() || text.size() > 5) return TokenKind::Word;
-  for (auto i = static_cast<size_t>(TokenKind::If); i < std::size(kTokenSpellings); ++i) {
-    const std::string_view reserved = kTokenSpellings[i];
-    if (reserved[0] == text[0] && reserved == text) return static_cast<TokenKind>(i);
+  switch (text.size() <= spelling(TokenKind::While).size() ? packed(text) : 0) {
+    case packed("if"): return TokenKind::If;
+    case packed("then"): return TokenKind::Then;
+    case packed("else"): return TokenKind::Else;
+    case packed("elif"): return TokenKind::Elif;
+    case packed("fi"): return TokenKind::Fi;
+    case packed("do"): return TokenKind::Do;
+    case packed("done"): return TokenKind::Done;
+    case packed("case"): return TokenKind::Case;
+    case packed("esac"): return TokenKind::Esac;
+    case packed("while"): return TokenKind::While;
+    case packed("until"): return TokenKind::Until;
+    case packed("for"): return TokenKind::For;
+    case packed("in"): return TokenKind::In;
+    case packed("{"): return TokenKind::OpenBrace;
+    case packed("}"): return TokenKind::CloseBrace;
+    case packed("!"): return TokenKind::Bang;
+    default: return TokenKind::Word;
   }
-  return TokenKind::Word;
 }
 
 struct Token {

@@ -1,7 +1,7 @@
 #include "parser/tree_builder.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <charconv>
 
 #include "parser/characters.hpp"
 #include "parser/word_analysis.hpp"
@@ -9,18 +9,12 @@
 namespace lb::parser {
 namespace {
 
-Word finished(Word& word) {
-  mark_leading_tilde(word);
-  analyse(word);
-  return std::move(word);
-}
-
 bool is_constant(const Word& word, std::string_view text) {
-  return word.shape == Word::Shape::Constant && word.parts[0].text == text;
+  return word.shape == Word::Shape::Constant && word.parts[0].text() == text;
 }
 
 // Whether the last of these words names a declaration utility.
-bool ends_in_declaration(const std::vector<Word>& words) {
+bool ends_in_declaration(const Sequence<Word>& words) {
   const Word& last = words.back();
   if (!is_constant(last, "export") && !is_constant(last, "readonly") &&
       !is_constant(last, "local")) {
@@ -30,38 +24,38 @@ bool ends_in_declaration(const std::vector<Word>& words) {
                      [](const Word& word) { return is_constant(word, "command"); });
 }
 
-template <typename Node>
-void wrap(CommandPtr& command) {
-  auto wrapper = std::make_unique<Node>();
-  wrapper->line = command->line;
-  wrapper->body = std::move(command);
-  command = std::move(wrapper);
-}
-
 }  // namespace
 
 void TreeBuilder::fail(TokenKind expected) {
   lexer_.fail("'" + std::string(spelling(expected)) + "'");
 }
 
-CommandPtr TreeBuilder::pop() {
-  CommandPtr popped = std::move(top_);
-  if (!below_.empty()) {
-    top_ = std::move(below_.back());
-    below_.pop_back();
-  }
-  return popped;
+Command* TreeBuilder::pop() {
+  return std::exchange(top_, below_.empty() ? nullptr : below_.pop_back());
 }
 
-// Makes the top command the first member of a Node, unless it is a Node already.
+// Adds the top command to the Node beneath it, which is first made of what is there if need be.
 template <typename Node>
-Node& TreeBuilder::widen_top(void (*adopt)(Node&, CommandPtr)) {
+void TreeBuilder::join(Sequence<Command*> Node::*members) {
+  Command* last = pop();
   if (top_->kind != Node::kKind) {
-    CommandPtr first = pop();
-    Node& node = push<Node>(first->line);
-    adopt(node, std::move(first));
+    Command* first = pop();
+    (push<Node>(first->line).*members).push_back(tree_, first);
   }
-  return top<Node>();
+  (top<Node>().*members).push_back(tree_, last);
+}
+
+template <typename Node>
+void TreeBuilder::wrap(Command*& command) {
+  Node& wrapper = tree_.make<Node>();
+  wrapper.line = command->line;
+  wrapper.body = std::exchange(command, &wrapper);
+}
+
+const Word& TreeBuilder::finished(Word& word) {
+  mark_leading_tilde(word, tree_);
+  analyse(word);
+  return word;
 }
 
 bool TreeBuilder::is_before_compound_command() {
@@ -87,13 +81,13 @@ bool TreeBuilder::take_assignment() {
   const size_t length = token.kind == TokenKind::Word ? assigned_name_length(token.word) : 0;
   if (length == 0) return false;
   Word& value = token.word;
-  std::string& head = value.parts.front().text;
-  NameRef variable(context().names.intern(std::string_view(head).substr(0, length)));
-  head.erase(0, length + 1);
-  if (head.empty()) value.parts.erase(value.parts.begin());
-  mark_assignment_tildes(value, 0);
+  const std::string_view head = value.parts.front().text();
+  Name* variable = tree_.hold(context().names.intern(head.substr(0, length)));
+  value.parts.front() = {WordPart::Kind::Literal, false, head.substr(length + 1)};
+  if (head.size() == length + 1) value.parts.pop_front();
+  mark_assignment_tildes(value, 0, tree_);
   analyse(value);
-  top<SimpleCommand>().assignments.push_back({std::move(variable), std::move(value)});
+  top<SimpleCommand>().assignments.push_back(tree_, {variable, value});
   lexer_.consume();
   return true;
 }
@@ -101,16 +95,15 @@ bool TreeBuilder::take_assignment() {
 void TreeBuilder::add_command_word(Word& word) {
   auto& command = top<SimpleCommand>();
   if (const size_t length = declares_ ? assigned_name_length(word) : 0) {
-    mark_assignment_tildes(word, length + 1);
+    mark_assignment_tildes(word, length + 1, tree_);
     analyse(word);
     if (word.shape == Word::Shape::General) word.shape = Word::Shape::OneField;
-    command.words.push_back(std::move(word));
+    command.words.push_back(tree_, word);
     return;
   }
-  if (command.words.empty()) command.words.reserve(4);
-  const Word& added = command.words.emplace_back(finished(word));
+  const Word& added = command.words.push_back(tree_, finished(word));
   if (command.words.size() == 1 && added.shape == Word::Shape::Constant) {
-    command.name = NameRef(context().names.intern(added.parts[0].text));
+    command.name = tree_.hold(context().names.intern(added.parts[0].text()));
   }
   declares_ = declares_ || ends_in_declaration(command.words);
 }
@@ -118,12 +111,14 @@ void TreeBuilder::add_command_word(Word& word) {
 bool TreeBuilder::open_function() {
   const auto& command = top<SimpleCommand>();
   if (!is_before(TokenKind::OpenParen) || !command.assignments.empty() ||
-      !command.redirections.empty() || !command.name || !command.words[0].bare_text()) {
+      !command.redirections.empty() || !command.name || command.words[0].bare_text().empty()) {
     return false;
   }
   lexer_.consume();
-  const CommandPtr head = pop();
-  push<FunctionDefinition>(head->line).name = NameRef(*head->as<SimpleCommand>().name);
+  pop();
+  auto& definition = push<FunctionDefinition>(command.line);
+  definition.name = command.name;
+  definition.tree = &tree_;
   return true;
 }
 
@@ -131,7 +126,8 @@ bool TreeBuilder::take_redirection_operator() {
   using enum TokenKind;
   int fd = -1;
   if (is_before(IoNumber)) {
-    fd = std::atoi(lexer_.peek().word.bare_text()->c_str());
+    const std::string_view digits = lexer_.peek().word.bare_text();
+    std::from_chars(digits.begin(), digits.end(), fd);
     lexer_.consume();
   }
   if (!lexer_.peek().is_redirection()) return false;
@@ -140,7 +136,7 @@ bool TreeBuilder::take_redirection_operator() {
   if (fd < 0) fd = spelling(op).front() == '<' ? 0 : 1;
   strips_tabs_ = op == DoubleLessDash;
   const int kind = static_cast<int>(std::min(op, DoubleLess)) - static_cast<int>(Less);
-  top_->redirections.push_back({static_cast<Redirection::Kind>(kind), fd});
+  top_->redirections.push_back(tree_, {static_cast<Redirection::Kind>(kind), fd});
   // In "2>&1>file" the 1 is this redirection's word.
   if (is_before(IoNumber)) lexer_.peek().kind = Word;
   return true;
@@ -150,73 +146,64 @@ void TreeBuilder::set_redirection_target(Word& word) {
   Redirection& redirection = top_->redirections.back();
   redirection.target = redirection.kind == Redirection::Kind::HereDocument
                            ? lexer_.expect_here_document(strips_tabs_)
-                           : std::make_shared<Word>(finished(word));
+                           : &(tree_.make<Word>() = finished(word));
 }
 
-void TreeBuilder::join_pipeline() {
-  CommandPtr last = pop();
-  const auto add = [](Pipeline& node, CommandPtr stage) {
-    node.stages.push_back(std::move(stage));
-  };
-  add(widen_top<Pipeline>(add), std::move(last));
-}
+void TreeBuilder::join_pipeline() { join(&Pipeline::stages); }
 
 void TreeBuilder::negate() { wrap<Negation>(top_); }
 
 void TreeBuilder::join_and_or(bool on_success) {
-  CommandPtr last = pop();
-  auto& chain =
-      widen_top<AndOr>([](AndOr& node, CommandPtr first) { node.first = std::move(first); });
-  chain.links.push_back({on_success, std::move(last)});
+  Command* last = pop();
+  if (top_->kind != AndOr::kKind) {
+    Command* first = pop();
+    push<AndOr>(first->line).first = first;
+  }
+  top<AndOr>().links.push_back(tree_, {on_success, last});
 }
 
-void TreeBuilder::join_list() {
-  CommandPtr last = pop();
-  const auto add = [](List& node, CommandPtr item) { node.items.push_back(std::move(item)); };
-  add(widen_top<List>(add), std::move(last));
-}
+void TreeBuilder::join_list() { join(&List::items); }
 
 void TreeBuilder::send_to_background() {
   wrap<Background>(top_->kind == List::kKind ? top<List>().items.back() : top_);
 }
 
 void TreeBuilder::add_if_branch() {
-  CommandPtr body = pop();
-  CommandPtr condition = pop();
-  top<If>().branches.push_back({std::move(condition), std::move(body)});
+  Command* body = pop();
+  Command* condition = pop();
+  top<If>().branches.push_back(tree_, {condition, body});
 }
 
 void TreeBuilder::set_else_part() {
-  CommandPtr body = pop();
-  top<If>().otherwise = std::move(body);
+  Command* body = pop();
+  top<If>().otherwise = body;
 }
 
 void TreeBuilder::set_loop_condition(bool until) {
-  CommandPtr condition = pop();
-  top<Loop>().condition = std::move(condition);
+  Command* condition = pop();
+  top<Loop>().condition = condition;
   top<Loop>().until = until;
 }
 
 bool TreeBuilder::take_loop_variable() {
   const Token& token = lexer_.peek();
-  const std::string* name = token.is_word() ? token.word.bare_text() : nullptr;
-  if (!name || !is_name(*name)) return false;
-  top<For>().variable = NameRef(context().names.intern(*name));
+  if (!token.is_word() || !is_name(token.word.bare_text())) return false;
+  top<For>().variable = tree_.hold(context().names.intern(token.word.bare_text()));
   lexer_.consume();
   return true;
 }
 
-void TreeBuilder::add_loop_word(Word& word) { top<For>().words->push_back(finished(word)); }
+void TreeBuilder::add_loop_word(Word& word) { top<For>().words->push_back(tree_, finished(word)); }
 
 void TreeBuilder::set_case_subject(Word& word) { top<Case>().subject = finished(word); }
 
 void TreeBuilder::add_case_pattern(Word& word) {
-  top<Case>().items.back().patterns.push_back(make_pattern_word(finished(word)));
+  top<Case>().items.back().patterns.push_back(tree_, make_pattern_word(finished(word), tree_));
 }
 
 void TreeBuilder::set_case_body() {
-  CommandPtr body = pop();
-  top<Case>().items.back().body = std::move(body);
+  Command* body = pop();
+  top<Case>().items.back().body = body;
 }
 
 }  // namespace lb::parser

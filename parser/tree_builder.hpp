@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "parser/command.hpp"
 #include "parser/lexer.hpp"
 
@@ -11,11 +9,11 @@ namespace lb::parser {
 // stack. Those that return bool consume nothing when they fail.
 class TreeBuilder {
  public:
-  explicit TreeBuilder(Lexer& lexer) : lexer_(lexer) {}
+  explicit TreeBuilder(Lexer& lexer) : lexer_(lexer), tree_(lexer.tree()) {}
 
   Cursor& cursor() { return lexer_.cursor(); }
   Context& context() { return lexer_.context(); }
-  CommandPtr take_result() { return std::move(top_); }
+  Command* take_result() { return top_; }
 
   [[noreturn]] void fail(const char* expected) { lexer_.fail(expected); }
   [[noreturn]] void fail(TokenKind expected);
@@ -58,8 +56,8 @@ class TreeBuilder {
   }
   template <typename Node>
   void set_body() {
-    CommandPtr body = pop();
-    top<Node>().body = std::move(body);
+    Command* body = pop();
+    top<Node>().body = body;
   }
   void add_if_branch();
   void set_else_part();
@@ -68,7 +66,7 @@ class TreeBuilder {
   void start_wordlist() { top<For>().words.emplace(); }
   void add_loop_word(Word& word);
   void set_case_subject(Word& word);
-  void add_case_item() { top<Case>().items.emplace_back(); }
+  void add_case_item() { top<Case>().items.push_back(tree_, {}); }
   void add_case_pattern(Word& word);
   void set_case_body();
   void fall_through() { top<Case>().items.back().falls_through = true; }
@@ -80,18 +78,22 @@ class TreeBuilder {
   }
   template <typename Node>
   Node& push(int line) {
-    if (top_) below_.push_back(std::move(top_));
-    top_ = std::make_unique<Node>();
+    if (top_) below_.push_back(tree_, top_);
+    top_ = &tree_.make<Node>();
     top_->line = line;
     return top<Node>();
   }
-  CommandPtr pop();
+  Command* pop();
   template <typename Node>
-  Node& widen_top(void (*adopt)(Node&, CommandPtr));
+  void join(Sequence<Command*> Node::*members);
+  template <typename Node>
+  void wrap(Command*& command);
+  const Word& finished(Word& word);
 
   Lexer& lexer_;
-  CommandPtr top_;  // kept apart, so that a lone command needs no stack
-  std::vector<CommandPtr> below_;
+  Tree& tree_;
+  Command* top_ = nullptr;  // kept apart, so that a lone command needs no stack
+  Sequence<Command*> below_;
   bool strips_tabs_ = false;
   bool declares_ = false;  // the command's arguments may be assignments
 };

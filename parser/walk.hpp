@@ -11,7 +11,7 @@ namespace lb::parser {
 template <typename Test>
 bool all_children(const Command& command, Test test) {
   using Kind = Command::Kind;
-  const auto holds = [&](const CommandPtr& child) { return !child || test(*child); };
+  const auto holds = [&](const Command* child) { return !child || test(*child); };
   switch (command.kind) {
     case Kind::Pipeline: return std::ranges::all_of(command.as<Pipeline>().stages, holds);
     case Kind::List: return std::ranges::all_of(command.as<List>().items, holds);

@@ -2,35 +2,43 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "parser/arithmetic.hpp"
-#include "parser/names.hpp"
 #include "parser/pattern.hpp"
+#include "parser/tree.hpp"
 
 namespace lb::parser {
 
-struct Expansion {
-  virtual ~Expansion() = default;
-};
-
-struct WordPart {
+class WordPart {
+ public:
   enum class Kind : uint8_t { Literal, Tilde, Parameter, Substitution, Arithmetic };
 
-  Kind kind = Kind::Literal;
-  bool quoted = false;
-  std::string text;  // a literal's text, or the login name after a tilde
-  std::unique_ptr<Expansion> expansion;
-  bool precedes_slash = false;  // for a tilde
+  WordPart(Kind its_kind, bool is_quoted, std::string_view text)
+      : data_(text.data()),
+        size_(static_cast<uint32_t>(text.size())),
+        kind(its_kind),
+        quoted(is_quoted) {}
+  template <typename Expansion>
+  WordPart(const Expansion& expansion, bool is_quoted)
+      : data_(&expansion), kind(Expansion::kKind), quoted(is_quoted) {}
 
-  bool is_unquoted_literal() const { return kind == Kind::Literal && !quoted; }
-  template <typename T>
-  const T& as() const {
-    return static_cast<const T&>(*expansion);
+  // A literal's text, or the login name after a tilde; otherwise empty.
+  std::string_view text() const { return {static_cast<const char*>(data_), size_}; }
+  template <typename Expansion>
+  const Expansion& as() const {
+    return *static_cast<const Expansion*>(data_);
   }
+  bool is_unquoted_literal() const { return kind == Kind::Literal && !quoted; }
+
+ private:
+  const void* data_;
+  uint32_t size_ = 0;
+
+ public:
+  Kind kind;
+  bool quoted;
+  bool precedes_slash = false;  // for a tilde
 };
 
 struct Word {
@@ -41,24 +49,25 @@ struct Word {
     General,
   };
 
-  std::vector<WordPart> parts;
+  bool has_side_effects() const { return may_assign || runs_command; }
+  // The text of a word written with no quoting and no expansion; otherwise empty.
+  std::string_view bare_text() const {
+    return parts.size() == 1 && parts[0].is_unquoted_literal() ? parts[0].text() : "";
+  }
+
+  Sequence<WordPart> parts;
   Shape shape = Shape::General;
   bool may_assign = false;  // to a variable, when it is expanded
   bool runs_command = false;
-
-  bool has_side_effects() const { return may_assign || runs_command; }
-  // The text of a word written with no quoting and no expansion, or null.
-  const std::string* bare_text() const {
-    return parts.size() == 1 && parts[0].is_unquoted_literal() ? &parts[0].text : nullptr;
-  }
 };
 
 struct PatternWord {
   Word word;
-  std::unique_ptr<Pattern> compiled;  // null if the word has expansions
+  const Pattern* compiled = nullptr;  // null if the word has expansions
 };
 
-struct Parameter final : Expansion {
+struct Parameter {
+  static constexpr auto kKind = WordPart::Kind::Parameter;
   enum class Kind : uint8_t { Variable, Positional, Special };
   enum class Operator : uint8_t {
     None,
@@ -74,14 +83,6 @@ struct Parameter final : Expansion {
     Invalid,  // an error only when reached: scripts hide other shells' syntax behind tests
   };
 
-  Kind kind = Kind::Special;
-  Operator op = Operator::None;
-  bool colon = false;
-  char special = 0;
-  size_t position = 0;
-  NameRef variable;
-  PatternWord operand;
-
   bool is_list() const { return special == '@' || special == '*'; }
   bool trims() const { return op >= Operator::ShortestPrefix && op <= Operator::LongestSuffix; }
   std::string name() const {
@@ -89,15 +90,24 @@ struct Parameter final : Expansion {
     if (kind == Kind::Positional) return std::to_string(position);
     return special ? std::string(1, special) : "";
   }
+
+  Kind kind = Kind::Special;
+  Operator op = Operator::None;
+  bool colon = false;
+  char special = 0;
+  uint32_t position = 0;
+  Name* variable = nullptr;
+  PatternWord operand;
 };
 
-struct Arithmetic final : Expansion {
+struct Arithmetic {
+  static constexpr auto kKind = WordPart::Kind::Arithmetic;
   static constexpr size_t kMaxPlaceholders = 8;
 
   Word text;
-  // The text compiled with a placeholder for each parameter in it, where that can be done. It holds
-  // whenever all those parameters turn out to be numbers.
-  std::optional<Expression> compiled;
+  // The text compiled with a placeholder for each parameter in it, or no steps if that cannot be
+  // done. It holds whenever all those parameters turn out to be numbers.
+  Expression compiled;
   bool has_placeholders = false;
 };
 

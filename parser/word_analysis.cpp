@@ -8,42 +8,44 @@ namespace lb::parser {
 namespace {
 
 using Kind = WordPart::Kind;
+constexpr size_t kNowhere = std::string_view::npos;
 
-// Moves a literal to `parts`, split at its tilde-prefixes. `first` is where one may stand other
+// Adds a literal to `parts`, split at its tilde-prefixes. `first` is where one may stand other
 // than after a colon. A prefix that runs into quotes or an expansion is no prefix.
-void split_at_tildes(const std::string& text, size_t first, bool after_colons, bool ends_word,
-                     std::vector<WordPart>& parts) {
+void split_at_tildes(std::string_view text, size_t first, bool after_colons, bool ends_word,
+                     Tree& tree, Sequence<WordPart>& parts) {
   size_t done = 0;
   const auto add_literal = [&](size_t end) {
-    if (end > done) parts.push_back({Kind::Literal, false, text.substr(done, end - done)});
+    if (end > done) parts.push_back(tree, {Kind::Literal, false, text.substr(done, end - done)});
   };
-  for (size_t at = text.find('~'); at != std::string::npos; at = text.find('~', at + 1)) {
+  for (size_t at = text.find('~'); at != kNowhere; at = text.find('~', at + 1)) {
     if (at != first && !(after_colons && at > 0 && text[at - 1] == ':')) continue;
     const size_t end = std::min(text.find_first_of(after_colons ? "/:" : "/", at), text.size());
     if (end == text.size() && !ends_word) break;
     add_literal(at);
-    parts.push_back(
-        {Kind::Tilde, false, text.substr(at + 1, end - at - 1), nullptr, text[end] == '/'});
+    WordPart& tilde =
+        parts.push_back(tree, {Kind::Tilde, false, text.substr(at + 1, end - at - 1)});
+    tilde.precedes_slash = text.substr(end).starts_with('/');
     done = end;
   }
   add_literal(text.size());
 }
 
-void mark_tildes(Word& word, size_t first, bool after_colons) {
+void mark_tildes(Word& word, size_t first, bool after_colons, Tree& tree) {
   const auto has_tilde = [](const WordPart& part) {
-    return part.is_unquoted_literal() && part.text.find('~') != std::string::npos;
+    return part.is_unquoted_literal() && part.text().find('~') != kNowhere;
   };
   if (std::none_of(word.parts.begin(), word.parts.end(), has_tilde)) return;
-  std::vector<WordPart> parts;
-  for (WordPart& part : word.parts) {
+  Sequence<WordPart> parts;
+  for (const WordPart& part : word.parts) {
     if (has_tilde(part)) {
-      split_at_tildes(part.text, first, after_colons, &part == &word.parts.back(), parts);
+      split_at_tildes(part.text(), first, after_colons, &part == &word.parts.back(), tree, parts);
     } else {
-      parts.push_back(std::move(part));
+      parts.push_back(tree, part);
     }
-    first = std::string::npos;
+    first = kNowhere;
   }
-  word.parts = std::move(parts);
+  word.parts = parts;
 }
 
 void inherit_side_effects(Word& word, const Word& inner) {
@@ -59,8 +61,8 @@ void note_side_effects(Word& word, const WordPart& part) {
   } else if (part.kind == Kind::Arithmetic) {
     // A parameter's value becomes part of the expression, and could spell an assignment.
     const auto& arithmetic = part.as<Arithmetic>();
-    word.may_assign |=
-        !arithmetic.compiled || arithmetic.compiled->assigns || arithmetic.has_placeholders;
+    word.may_assign |= arithmetic.compiled.steps.empty() || arithmetic.compiled.assigns ||
+                       arithmetic.has_placeholders;
     inherit_side_effects(word, arithmetic.text);
   }
   word.runs_command |= part.kind == Kind::Substitution;
@@ -70,7 +72,7 @@ bool keeps_one_field(const WordPart& part, bool ends_word) {
   if (part.kind == Kind::Tilde) return true;
   if (part.is_unquoted_literal()) {
     bool in_bracket = false;
-    for (const char c : part.text) {
+    for (const char c : part.text()) {
       if (c == '*' || c == '?' || (in_bracket && c == ']')) return false;
       in_bracket |= c == '[';
     }
@@ -91,17 +93,18 @@ bool has_expansions(const Word& word) {
 
 size_t assigned_name_length(const Word& word) {
   if (!word.parts.front().is_unquoted_literal()) return 0;
-  const std::string& text = word.parts.front().text;
+  const std::string_view text = word.parts.front().text();
   const size_t length = name_length(text);
-  return text[length] == '=' ? length : 0;
+  return length < text.size() && text[length] == '=' ? length : 0;
 }
 
-void mark_leading_tilde(Word& word) {
-  if (!word.parts.empty() && word.parts[0].text.starts_with('~')) mark_tildes(word, 0, false);
+void mark_leading_tilde(Word& word, Tree& tree) {
+  if (!word.parts.empty() && word.parts[0].text().starts_with('~'))
+    mark_tildes(word, 0, false, tree);
 }
 
-void mark_assignment_tildes(Word& word, size_t value_start) {
-  mark_tildes(word, value_start, true);
+void mark_assignment_tildes(Word& word, size_t value_start, Tree& tree) {
+  mark_tildes(word, value_start, true, tree);
 }
 
 void analyse(Word& word) {
@@ -119,28 +122,27 @@ void analyse(Word& word) {
   }
 }
 
-PatternWord make_pattern_word(Word word) {
-  PatternWord pattern{std::move(word)};
-  if (has_expansions(pattern.word)) return pattern;
+PatternWord make_pattern_word(const Word& word, Tree& tree) {
+  if (has_expansions(word)) return {word};
   std::string source;
-  for (const WordPart& part : pattern.word.parts) {
+  for (const WordPart& part : word.parts) {
     if (part.quoted) {
-      append_pattern_literal(source, part.text);
+      append_pattern_literal(source, part.text());
     } else {
-      source += part.text;
+      source += part.text();
     }
   }
-  pattern.compiled = std::make_unique<Pattern>();
-  pattern.compiled->compile(source);
-  return pattern;
+  Pattern& pattern = tree.make_pattern();
+  pattern.compile(source);
+  return {word, &pattern};
 }
 
-void precompile(Arithmetic& arithmetic, Context& context) {
+void precompile(Arithmetic& arithmetic, const Context& context, Tree& tree) {
   std::string text;
   size_t placeholders = 0;
   for (const WordPart& part : arithmetic.text.parts) {
     if (part.kind == Kind::Literal) {
-      text += part.text;
+      text += part.text();
       continue;
     }
     if (part.kind != Kind::Parameter || ++placeholders > Arithmetic::kMaxPlaceholders) return;
@@ -149,8 +151,8 @@ void precompile(Arithmetic& arithmetic, Context& context) {
     text += kPlaceholder;
   }
   arithmetic.has_placeholders = placeholders > 0;
-  if (compile_arithmetic(text, context.names, context.stack, arithmetic.compiled.emplace())) {
-    arithmetic.compiled.reset();  // any error is reported if the expansion is ever reached
+  if (compile_arithmetic(text, context, tree, arithmetic.compiled)) {
+    arithmetic.compiled = {};  // any error is reported if the expansion is ever reached
   }
 }
 

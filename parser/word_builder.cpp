@@ -17,34 +17,42 @@ void WordBuilder::fail(std::string_view closing) const {
                                      ", but found the end of the input"};
 }
 
-std::string& WordBuilder::literal(bool quoted) {
-  auto& parts = word_.parts;
-  if (parts.empty() || parts.back().kind != WordPart::Kind::Literal ||
-      parts.back().quoted != quoted) {
-    parts.emplace_back().quoted = quoted;
+// The room doubles, so that a word of many small pieces takes linear time.
+void WordBuilder::extend_literal(std::string_view text) {
+  WordPart& part = word_.parts.back();
+  const std::string_view old = part.text();
+  char* start = const_cast<char*>(old.data());
+  if (text.size() > spare_room_) {
+    spare_room_ = old.size() + text.size();
+    start = tree_.allocate<char>(old.size() + spare_room_);
+    std::copy(old.begin(), old.end(), start);
   }
-  return parts.back().text;
+  spare_room_ -= text.size();
+  part = {part.kind, part.quoted, {start, std::copy(text.begin(), text.end(), start + old.size())}};
 }
 
 template <typename T>
-T& WordBuilder::add_expansion(WordPart::Kind kind, bool quoted) {
-  WordPart& part = word_.parts.emplace_back();
-  part.kind = kind;
-  part.quoted = quoted;
-  part.expansion = std::make_unique<T>();
-  return static_cast<T&>(*part.expansion);
+T& WordBuilder::add_expansion(bool quoted) {
+  T& expansion = tree_.make<T>();
+  word_.parts.push_back(tree_, {expansion, quoted});
+  return expansion;
+}
+
+void WordBuilder::add_single_quoted() {
+  add_empty_quotes();
+  cursor_.take_verbatim_until('\'', [&](std::string_view text) { extend_literal(text); });
 }
 
 void WordBuilder::add_escaped() {
-  const std::string_view rest = cursor().verbatim();
+  const std::string_view rest = cursor_.verbatim();
   add_char(rest.empty() ? '\\' : rest.front(), true);
-  if (!rest.empty()) cursor().bump();
+  if (!rest.empty()) cursor_.bump();
 }
 
 void WordBuilder::add_dollar_quoted() {
   std::string source;
   bool escaping = false;
-  for (std::string_view rest; !(rest = cursor().verbatim()).empty(); cursor().bump()) {
+  for (std::string_view rest; !(rest = cursor_.verbatim()).empty(); cursor_.bump()) {
     if (rest.front() == '\'' && !escaping) break;
     escaping = rest.front() == '\\' && !escaping;
     source += rest.front();
@@ -55,33 +63,40 @@ void WordBuilder::add_dollar_quoted() {
 }
 
 Parameter& WordBuilder::add_parameter(Parameter::Kind kind, bool quoted) {
-  auto& parameter = add_expansion<Parameter>(WordPart::Kind::Parameter, quoted);
-  parameter.kind = kind;
-  return parameter;
+  parameter_ = &add_expansion<Parameter>(quoted);
+  parameter_->kind = kind;
+  return *parameter_;
 }
 
 bool WordBuilder::add_variable(bool quoted) {
-  Cursor& in = cursor();
+  Cursor& in = cursor_;
   if (in.empty() || !is_name_start(in.peek_char())) return false;
-  std::string name;
-  for (; !in.empty() && is_name_char(in.peek_char()); in.bump()) name += in.peek_char();
-  add_parameter(Parameter::Kind::Variable, quoted).variable = NameRef(context().names.intern(name));
+  const size_t start = in.position();
+  while (!in.empty() && is_name_char(in.peek_char())) in.bump();
+  std::string_view name = in.text_since(start);
+  std::string joined;
+  if (!is_name(name)) {  // it has line continuations in it
+    std::copy_if(name.begin(), name.end(), std::back_inserter(joined), is_name_char);
+    name = joined;
+  }
+  add_parameter(Parameter::Kind::Variable, quoted).variable =
+      tree_.hold(context().names.intern(name));
   return true;
 }
 
 bool WordBuilder::add_position(bool quoted, bool in_braces) {
-  Cursor& in = cursor();
+  Cursor& in = cursor_;
   if (in.empty() || !is_digit(in.peek_char())) return false;
-  size_t& position = add_parameter(Parameter::Kind::Positional, quoted).position;
+  uint32_t& position = add_parameter(Parameter::Kind::Positional, quoted).position;
   do {
-    position = std::min<size_t>(position * 10 + digit_value(in.peek_char()), UINT32_MAX);
+    position = std::min<size_t>(size_t{position} * 10 + digit_value(in.peek_char()), UINT32_MAX);
     in.bump();
   } while (in_braces && !in.empty() && is_digit(in.peek_char()));
   return true;
 }
 
 bool WordBuilder::add_special(bool quoted) {
-  Cursor& in = cursor();
+  Cursor& in = cursor_;
   if (in.empty() || !is_special_parameter(in.peek_char())) return false;
   add_parameter(Parameter::Kind::Special, quoted).special = in.peek_char();
   in.bump();
@@ -90,7 +105,7 @@ bool WordBuilder::add_special(bool quoted) {
 
 // In ${#} and ${#-word} the sign is the parameter; in ${#x} and ${#-} it asks for a length.
 bool WordBuilder::take_length_sign() {
-  Cursor& in = cursor();
+  Cursor& in = cursor_;
   const auto take = [&] {
     if (in.empty()) return '\0';
     const char c = in.peek_char();
@@ -107,15 +122,11 @@ bool WordBuilder::take_length_sign() {
 }
 
 void WordBuilder::set_operand(Word operand, Parameter::Operator op) {
-  Parameter& parameter = last_parameter();
-  parameter.op = op;
-  mark_leading_tilde(operand);
+  parameter_->op = op;
+  mark_leading_tilde(operand, tree_);
   analyse(operand);
-  if (parameter.trims()) {
-    parameter.operand = make_pattern_word(std::move(operand));
-  } else {
-    parameter.operand.word = std::move(operand);
-  }
+  parameter_->operand =
+      parameter_->trims() ? make_pattern_word(operand, tree_) : PatternWord{operand};
 }
 
 void WordBuilder::open_parenthesis() {
@@ -124,30 +135,30 @@ void WordBuilder::open_parenthesis() {
 }
 
 bool WordBuilder::close_parenthesis() {
-  if (open_parentheses_ == 0 || cursor().empty() || cursor().peek_char() != ')') return false;
+  if (open_parentheses_ == 0 || cursor_.empty() || cursor_.peek_char() != ')') return false;
   --open_parentheses_;
-  cursor().bump();
+  cursor_.bump();
   add_char(')', true);
   return true;
 }
 
-void WordBuilder::add_arithmetic(Word text, bool quoted) {
-  auto& arithmetic = add_expansion<Arithmetic>(WordPart::Kind::Arithmetic, quoted);
-  arithmetic.text = std::move(text);
+void WordBuilder::add_arithmetic(const Word& text, bool quoted) {
+  auto& arithmetic = add_expansion<Arithmetic>(quoted);
+  arithmetic.text = text;
   analyse(arithmetic.text);
-  precompile(arithmetic, context());
+  precompile(arithmetic, context(), tree_);
 }
 
 void WordBuilder::add_substitution(bool quoted) {
-  const NestingLevel level(context(), cursor().line());
-  Lexer inner(context(), cursor());
-  CommandPtr body = parse_substitution(inner);
+  const NestingLevel level(context(), cursor_.line());
+  Lexer inner(context(), cursor_, tree_);
+  Command* body = parse_substitution(inner);
   lexer_.adopt_here_documents(inner);
-  add_expansion<Substitution>(WordPart::Kind::Substitution, quoted).body = std::move(body);
+  add_expansion<Substitution>(quoted).body = body;
 }
 
 void WordBuilder::add_backquoted(bool quoted) {
-  Cursor& in = cursor();
+  Cursor& in = cursor_;
   const int line = in.line();
   std::string text;
   for (; !in.empty() && in.peek_char() != '`'; in.bump()) {
@@ -163,9 +174,9 @@ void WordBuilder::add_backquoted(bool quoted) {
   const NestingLevel level(context(), line);
   StringSource source(text);
   Cursor inner_cursor(source, line);
-  Lexer inner(context(), inner_cursor);
-  CommandPtr body = parse_program(inner);
-  add_expansion<Substitution>(WordPart::Kind::Substitution, quoted).body = std::move(body);
+  Lexer inner(context(), inner_cursor, tree_);
+  Command* body = parse_program(inner);
+  add_expansion<Substitution>(quoted).body = body;
 }
 
 }  // namespace lb::parser

@@ -24,19 +24,24 @@ using Operator = Parameter::Operator;
 constexpr bool kQuoted = true;
 constexpr bool kUnquoted = false;
 
+constexpr size_t byte(char c) { return static_cast<unsigned char>(c); }
+
+template <char... Members>
+constexpr auto kCharacterSet = [] {
+  std::array<bool, 256> set{};
+  for (const char c : {Members...}) set[byte(c)] = true;
+  return set;
+}();
+
 // Ordinary text, up to one of the given characters or one that may start an expansion.
 template <bool Quoted, char... Stops>
 struct text_until {
-  static constexpr auto kStops = [] {
-    std::array<bool, 256> stops{};
-    for (const char c : {'\\', '$', '`', Stops...}) stops[static_cast<unsigned char>(c)] = true;
-    return stops;
-  }();
+  static constexpr auto& kStops = kCharacterSet<'\\', '$', '`', Stops...>;
 
   static bool matches(B& builder) {
     const std::string_view rest = builder.cursor().empty() ? "" : builder.cursor().verbatim();
     size_t length = 0;
-    while (length < rest.size() && !kStops[static_cast<unsigned char>(rest[length])]) ++length;
+    while (length < rest.size() && !kStops[byte(rest[length])]) ++length;
     if (length == 0) return false;
     builder.add_text(rest.substr(0, length), Quoted);
     builder.cursor().bump(length);
@@ -49,8 +54,9 @@ template <typename Rule, auto Member, auto... Arguments>
 struct inner_word {
   static bool matches(B& outer) {
     const NestingLevel level(outer.context(), outer.cursor().line());
-    B inner(outer.lexer());
-    return run<Rule>(inner) && ((outer.*Member)(inner.take(), Arguments...), true);
+    Word word;
+    B inner(outer.lexer(), word);
+    return run<Rule>(inner) && ((outer.*Member)(word, Arguments...), true);
   }
 };
 
@@ -162,7 +168,17 @@ template <bool Quoted>
 struct expansion
     : sor<seq<one<'$'>, after_dollar<Quoted>>, seq<one<'`'>, act<&B::add_backquoted, Quoted>>> {};
 
-struct word : plus<unquoted_parts<' ', '\t', '\n', ';', '&', '|', '<', '>', '(', ')'>> {};
+// Looking first spares every alternative a try at the character that ends the word.
+template <char... Ends>
+struct before_none_of {
+  static bool matches(B& builder) {
+    return !builder.cursor().empty() && !kCharacterSet<Ends...>[byte(builder.cursor().peek_char())];
+  }
+};
+
+template <char... Ends>
+using word_until = plus<before_none_of<Ends...>, unquoted_parts<Ends...>>;
+struct word : word_until<' ', '\t', '\n', ';', '&', '|', '<', '>', '(', ')'> {};
 
 struct here_document_text
     : star<sor<text_until<kQuoted>, escaped_in_quotes<>, expansion<kQuoted>>> {};
@@ -182,7 +198,7 @@ struct any_operator
              op<'>', T::LessGreat>>,
           op<'>', T::Great, op<'>', T::DoubleGreat>, op<'&', T::GreatAnd>, op<'|', T::Clobber>>> {};
 
-struct token : sor<any_operator, word> {};
+struct token : sor<word, any_operator> {};
 
 }  // namespace
 }  // namespace rules

@@ -34,26 +34,26 @@ std::string print_parameter(const Parameter& parameter, bool quoted, bool text_f
 
 std::string print_expansion(const Word& word, size_t index) {
   const WordPart& part = word.parts[index];
-  if (part.kind == Kind::Tilde) return '~' + part.text;
+  if (part.kind == Kind::Tilde) return '~' + std::string(part.text());
   if (part.kind == Kind::Arithmetic) {
     return "$((" + print_quoted(part.as<Arithmetic>().text, kInHereDocument) + "))";
   }
   if (part.kind == Kind::Substitution) {
-    const CommandPtr& body = part.as<Substitution>().body;
+    const Command* body = part.as<Substitution>().body;
     const std::string text = body ? print(*body) : "";
     return (text.starts_with('(') ? "$( " : "$(") + text + ')';
   }
-  const bool text_follows =
-      index + 1 < word.parts.size() && is_name_char(word.parts[index + 1].text[0]);
+  const std::string_view next = index + 1 < word.parts.size() ? word.parts[index + 1].text() : "";
+  const bool text_follows = !next.empty() && is_name_char(next.front());
   return print_parameter(part.as<Parameter>(), part.quoted, text_follows);
 }
 
 std::string print_quoted_part(const Word& word, size_t index, std::string_view special) {
   const WordPart& part = word.parts[index];
   if (part.kind != Kind::Literal) return print_expansion(word, index);
-  if (part.text.empty()) return "\"\"";
+  if (part.text().empty()) return "\"\"";
   std::string text;
-  for (const char c : part.text) {
+  for (const char c : part.text()) {
     if (special.find(c) != std::string_view::npos) text += '\\';
     text += c;
   }
@@ -79,13 +79,13 @@ std::string print_word(const Word& word) {
     const bool literal = part.kind == Kind::Literal;
     if (!part.quoted) {
       set_quotes(false);
-      text += literal ? part.text : print_expansion(word, i);
+      text += literal ? std::string(part.text()) : print_expansion(word, i);
     } else if (literal && !in_quotes && text.ends_with('$')) {
       // A quote here would start $'…'.
-      text += "\"\"" + single_quoted(part.text);
-    } else if (literal && (part.text.empty() || word.parts.size() == 1)) {
+      text += "\"\"" + single_quoted(part.text());
+    } else if (literal && (part.text().empty() || word.parts.size() == 1)) {
       set_quotes(false);
-      text += single_quoted(part.text);
+      text += single_quoted(part.text());
     } else {
       set_quotes(true);
       text += print_quoted_part(word, i, kInDoubleQuotes);

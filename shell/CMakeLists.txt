@@ -27,5 +27,10 @@ lb_part(shell
 
 add_executable(lbsh main.cpp)
 target_link_libraries(lbsh PRIVATE lb_shell)
-target_link_options(lbsh PRIVATE -static-libstdc++ -static-libgcc)
+# No relocations to apply at start, and no symbols for each forked child to bind again.
+target_compile_options(lb_shell PUBLIC -fno-pie -fno-plt)
+target_compile_options(lb_parser PRIVATE -fno-pie -fno-plt)
+target_link_options(lb_shell INTERFACE -no-pie)
+target_link_options(lb_parser INTERFACE -no-pie)
+target_link_options(lbsh PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,noseparate-code)
 set_target_properties(lb_shell lbsh PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${LBSH_LTO})

@@ -43,7 +43,7 @@ int print_plan(Shell& shell, parser::Source& source) {
   parser::Parser parser(shell.parsing, source);
   std::vector<Step> steps;
   try {
-    while (const parser::CommandPtr command = parser.next_command()) {
+    while (const auto command = parser.next_command()) {
       if (!foresee(shell, *command, steps, kMostSteps)) break;
     }
   } catch (const parser::SyntaxError& error) {

@@ -11,7 +11,7 @@ void assign(Shell& shell, const parser::Assignment& assignment) {
   Symbol& symbol = symbol_of(assignment.variable);
   const std::span<const parser::WordPart> parts = assignment.value.parts;
   if (assignment.value.shape == parser::Word::Shape::Constant) {
-    return shell.variables.change(symbol).set(parts[0].text);
+    return shell.variables.change(symbol).set(parts[0].text());
   }
   if (parts.size() == 1 && parts[0].kind == parser::WordPart::Kind::Arithmetic) {
     const int64_t number = evaluate(shell, parts[0].as<parser::Arithmetic>());

@@ -16,7 +16,7 @@ Outcome execute(Shell& shell, const parser::Command& command, Then then = Then::
 
 // The commands that follow in a list, for telling the send manager what will come.
 struct Upcoming {
-  std::span<const parser::CommandPtr> commands;
+  std::span<parser::Command* const> commands;
   const Upcoming* outer;
 };
 

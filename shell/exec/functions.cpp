@@ -12,7 +12,7 @@ namespace {
 
 void remember_programs(Shell& shell, const parser::Command& command) {
   if (command.kind == parser::Command::Kind::Simple) {
-    const parser::NameRef& name = command.as<parser::SimpleCommand>().name;
+    parser::Name* name = command.as<parser::SimpleCommand>().name;
     if (name && !symbol_of(name).builtin) shell.programs.find(name->text);
   }
   parser::all_children(command, [&](const parser::Command& child) {
@@ -29,7 +29,8 @@ Outcome define_function(Shell& shell, const parser::FunctionDefinition& definiti
     shell.set_line(definition.line);
     throw Error{symbol.text + ": a special built-in cannot be redefined", kMisuse};
   }
-  symbol.function = {definition.body, shell.frame.source_name};
+  symbol.function = {{definition.tree->shared_from_this(), definition.body},
+                     shell.frame.source_name};
   ++shell.function_changes;
   if (shell.options.hashall) remember_programs(shell, *definition.body);
   return {};

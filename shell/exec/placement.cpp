@@ -87,7 +87,7 @@ std::unique_ptr<Dispatch> place(Shell& shell, Step step) {
   steps.push_back(std::move(step));
   bool foreseeable = !steps.front().background;
   for (const Upcoming* list = shell.frame.upcoming; list && foreseeable; list = list->outer) {
-    foreseeable = std::ranges::all_of(list->commands, [&](const parser::CommandPtr& command) {
+    foreseeable = std::ranges::all_of(list->commands, [&](const Command* command) {
       return foresee(shell, *command, steps, kMostStepsForeseen);
     });
   }
@@ -99,7 +99,7 @@ std::unique_ptr<Dispatch> place(Shell& shell, Step step) {
 std::vector<const Command*> stages_of(const Command& command) {
   if (command.kind != Kind::Pipeline) return {&command};
   std::vector<const Command*> stages;
-  for (const auto& stage : command.as<parser::Pipeline>().stages) stages.push_back(stage.get());
+  for (const auto& stage : command.as<parser::Pipeline>().stages) stages.push_back(stage);
   return stages;
 }
 

@@ -15,7 +15,7 @@ Outcome run_source(Shell& shell, parser::Source& source, int first_line, Then th
   Outcome outcome;
   while (!outcome.jumps()) {
     shell.symbols.collect_garbage();
-    parser::CommandPtr command;
+    std::shared_ptr<const parser::Command> command;
     try {
       command = parser.next_command();
     } catch (const parser::SyntaxError& error) {

@@ -47,8 +47,7 @@ class Judge {
     }
     if (!name.builtin) return false;
     if (name.text == "set") {
-      const std::string* first = command.words.size() > 1 ? command.words[1].bare_text() : nullptr;
-      return in_function && first && *first == "--";
+      return in_function && command.words.size() > 1 && command.words[1].bare_text() == "--";
     }
     return name.builtin->is(Builtin::kUndoable) ||
            (in_function && name.builtin->is(Builtin::kUndoableInFunction));

@@ -127,9 +127,9 @@ bool fill_placeholders(Shell& shell, const parser::Word& text, int64_t* placehol
   require_stack(shell);
   const auto text = shell.string_pool.lease();
   expand_text(shell, word.parts, *text);
+  parser::Tree tree;
   parser::Expression expression;
-  if (const char* cause =
-          parser::compile_arithmetic(*text, shell.symbols, shell.parsing.stack, expression)) {
+  if (const char* cause = parser::compile_arithmetic(*text, shell.parsing, tree, expression)) {
     constexpr size_t kLongestExcerpt = 200;
     throw Error{"arithmetic: " + std::string(cause) + " in '" + text->substr(0, kLongestExcerpt) +
                 "'"};
@@ -141,9 +141,9 @@ bool fill_placeholders(Shell& shell, const parser::Word& text, int64_t* placehol
 
 int64_t evaluate(Shell& shell, const parser::Arithmetic& arithmetic) {
   int64_t placeholders[parser::Arithmetic::kMaxPlaceholders];
-  if (arithmetic.compiled &&
+  if (!arithmetic.compiled.steps.empty() &&
       (!arithmetic.has_placeholders || fill_placeholders(shell, arithmetic.text, placeholders))) {
-    return run(shell, *arithmetic.compiled, placeholders);
+    return run(shell, arithmetic.compiled, placeholders);
   }
   return expand_and_evaluate(shell, arithmetic.text);
 }

@@ -54,7 +54,7 @@ class Expander {
   void expand(std::span<const WordPart> parts) {
     for (const WordPart& part : parts) {
       if (part.kind == WordPart::Kind::Literal) {
-        sink_.add_literal(part.text, part.quoted);
+        sink_.add_literal(part.text(), part.quoted);
       } else if (const Value* value = plain_variable(part); value && value->is_set()) {
         sink_.add_expanded(value->text(), part.quoted);
       } else {
@@ -67,7 +67,7 @@ class Expander {
   [[gnu::noinline]] void expansion(const WordPart& part) {
     switch (part.kind) {
       case WordPart::Kind::Literal:  // in an operand, where it is split like any result
-        return sink_.add_expanded(part.text, part.quoted);
+        return sink_.add_expanded(part.text(), part.quoted);
       case WordPart::Kind::Tilde: return tilde(part);
       case WordPart::Kind::Parameter: return parameter(part.as<Parameter>(), part.quoted);
       case WordPart::Kind::Arithmetic:
@@ -86,8 +86,9 @@ class Expander {
   }
 
   [[gnu::noinline]] void tilde(const WordPart& part) {
-    auto home = home_of(shell_, part.text);
-    if (!home) return sink_.add_literal('~' + part.text, false);
+    const std::string user(part.text());
+    auto home = home_of(shell_, user);
+    if (!home) return sink_.add_literal('~' + user, false);
     if (shell_.options.posix && part.precedes_slash && home->ends_with('/')) home->remove_suffix(1);
     sink_.add_expanded(*home, true);
   }
@@ -161,7 +162,7 @@ class Expander {
 
 void expand_fields(Shell& shell, const Word& word, Fields& fields) {
   switch (word.shape) {
-    case Word::Shape::Constant: fields.add() += word.parts[0].text; return;
+    case Word::Shape::Constant: fields.add() += word.parts[0].text(); return;
     case Word::Shape::OneField: return expand_text(shell, word.parts, fields.add());
     case Word::Shape::General: return split_fields(shell, word, fields);
   }
@@ -175,7 +176,7 @@ void expand_text(Shell& shell, std::span<const WordPart> parts, std::string& tex
 std::string_view expand_view(Shell& shell, const Word& word, std::string& buffer) {
   if (word.parts.size() == 1) {
     const WordPart& part = word.parts[0];
-    if (part.kind == WordPart::Kind::Literal) return part.text;
+    if (part.kind == WordPart::Kind::Literal) return part.text();
     if (const Value* value = plain_variable(part); value && value->is_set()) return value->text();
   }
   expand_text(shell, word.parts, buffer);
@@ -199,7 +200,8 @@ std::string expand_prompt(Shell& shell, const std::string& text) {
   std::string source = text;
   try {
     std::string expanded;
-    expand_text(shell, parser::parse_expandable_text(shell.parsing, source, shell.line).parts,
+    parser::Tree tree;
+    expand_text(shell, parser::parse_expandable_text(shell.parsing, tree, source, shell.line).parts,
                 expanded);
     return expanded;
   } catch (const parser::SyntaxError& error) {

@@ -33,7 +33,7 @@ class Session {
  private:
   Outcome step() {
     try {
-      const parser::CommandPtr command = parser_.next_command();
+      const auto command = parser_.next_command();
       if (!command) return end_of_input();
       ignored_ends_ = 0;
       if (prompt_) prompt_->record_command();

@@ -34,6 +34,7 @@ struct Symbol : parser::Name {
   bool in_export_list = false;
 };
 
+inline Symbol& symbol_of(parser::Name* name) { return static_cast<Symbol&>(*name); }
 inline Symbol& symbol_of(const parser::NameRef& name) { return static_cast<Symbol&>(*name); }
 
 class SymbolTable final : public parser::NameTable {
@@ -49,7 +50,7 @@ class SymbolTable final : public parser::NameTable {
   std::vector<const Symbol*> sorted(bool (*wanted)(const Symbol&)) const;
 
   // Frees names that stand for nothing, once there are enough to pay for the search. Call it only
-  // where every Symbol in use is held by a NameRef.
+  // where every Symbol in use is held by a NameRef or a Tree.
   void collect_garbage() {
     if (count_ > collect_at_) sweep();
   }

@@ -81,7 +81,7 @@ def main():
     parser.add_argument("--runs", type=int, default=5, help="the best of this many counts")
     parser.add_argument("--scale", type=int, default=1, help="multiplies the work")
     parser.add_argument("-c", action="store_true", help="pass the scripts with -c")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     shells = [os.path.abspath(arguments.lbsh)]
     shells += [shutil.which(peer) or parser.error(f"{peer} is not installed") for peer in PEERS]
 
