@@ -33,7 +33,10 @@ include(cmake/parts.cmake)
 
 add_subdirectory(base)
 add_subdirectory(parser)
+add_subdirectory(planner)
+add_subdirectory(remote)
 add_subdirectory(shell)
+add_subdirectory(daemons)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -25,8 +25,10 @@ lb_part(shell
   USES lb_base lb_parser
   PRIVATE ${READLINE_ARCHIVE} ${TINFO_ARCHIVE})
 
+add_subdirectory(balance)
+
 add_executable(lbsh main.cpp)
-target_link_libraries(lbsh PRIVATE lb_shell)
+target_link_libraries(lbsh PRIVATE lb_shell lb_shell_balance)
 # No relocations to apply at start, and no symbols for each forked child to bind again.
 target_compile_options(lb_shell PUBLIC -fno-pie -fno-plt)
 target_compile_options(lb_parser PRIVATE -fno-pie -fno-plt)

@@ -1,5 +1,6 @@
 #include <new>
 
+#include "shell/balance/pool_balancer.hpp"
 #include "shell/builtins/builtins.hpp"
 #include "shell/exec/children.hpp"
 #include "shell/exec/placement.hpp"
@@ -13,14 +14,6 @@
 
 namespace lb::shell {
 namespace {
-
-class LocalBalancer final : public Balancer {
- public:
-  bool might_move(std::string_view, std::string_view) override { return false; }
-  std::unique_ptr<Dispatch> place(std::span<const Step>, bool) override { return nullptr; }
-  std::string describe(std::span<const Step>) override { return "all would run locally\n"; }
-  void forked() override {}
-};
 
 std::unique_ptr<parser::Source> open_source(Shell& shell, const std::string& commands) {
   if (shell.options.from_string) return std::make_unique<parser::StringSource>(commands);
@@ -87,7 +80,8 @@ int main(int argc, char** argv) {
   if (args.empty()) args.emplace_back("lbsh");
 
   Shell shell(all_builtins());
-  const std::unique_ptr<Balancer> balancer = std::make_unique<LocalBalancer>();
+  const std::unique_ptr<Balancer> balancer = make_pool_balancer(
+      [&](std::string_view name) -> std::string_view { return shell.value_of(name).text(); });
   shell.balancer = balancer.get();
   try {
     exit_shell(shell, run(shell, args));

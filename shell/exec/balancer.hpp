@@ -18,7 +18,7 @@ struct ExpandedCommand {
   std::vector<std::string> argv;
   std::vector<std::string> environment;  // NAME=value; left empty for a command that comes later
   std::string wanted_machine;            // LB_ON, exported or not
-  bool trace = false;                    // LB_TRACE
+  int trace_fd = -1;                     // under LB_TRACE: standard error, before redirections
   bool has_redirections = false;
 };
 
@@ -66,8 +66,6 @@ class Balancer {
   virtual std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) = 0;
   // The text for --plan: the query for these steps, and the reply.
   virtual std::string describe(std::span<const Step> steps) = 0;
-  // In a forked copy of the shell, which must not share a conversation with its parent.
-  virtual void forked() = 0;
 };
 
 }  // namespace lb::shell

@@ -59,7 +59,6 @@ bool fork_into(Shell& shell, Job& job, Role role) {
       role == Role::Substitution && shell.controls_jobs && shell.options.interactive;
   forget_pending_signals();
   shell.input.forked();
-  shell.balancer->forked();
   become_subshell(shell);
   // The shell would wait for ever for the output of a stopped substitution.
   for (const int signal : kStopSignals) {

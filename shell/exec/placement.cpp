@@ -27,7 +27,7 @@ ExpandedCommand describe(Shell& shell, std::string path, Args args, bool has_red
   ExpandedCommand command{.program = std::move(path),
                           .argv = {args.begin(), args.end()},
                           .wanted_machine = shell.wanted_machine.text(),
-                          .trace = !trace.empty() && trace != "0",
+                          .trace_fd = !trace.empty() && trace != "0" ? STDERR_FILENO : -1,
                           .has_redirections = has_redirections};
   if (when == When::Now) {
     for (char* const* entry = shell.variables.environment(); *entry; ++entry) {
@@ -144,7 +144,9 @@ std::unique_ptr<Dispatch> place_command(Shell& shell, const std::string& path, A
                                         bool has_redirections) {
   if (!shell.balancer->might_move(path, shell.wanted_machine.text())) return nullptr;
   Step step;
-  step.stages.emplace_back(describe(shell, path, args, has_redirections, When::Now));
+  auto& command =
+      step.stages.emplace_back(describe(shell, path, args, has_redirections, When::Now));
+  if (command->trace_fd >= 0 && has_redirections) command->trace_fd = shell.unredirected_stderr;
   return place(shell, std::move(step));
 }
 

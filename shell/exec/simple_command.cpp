@@ -80,6 +80,7 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
   }
   if (name->builtin && !name->function.body && is_bare_exec(fields.view()))
     redirections.make_permanent();
+  shell.unredirected_stderr = redirections.original_stderr();
   return run_named(shell, command, *name, fields, then);
 }
 

@@ -118,6 +118,7 @@ struct Shell {
   JobTable jobs;
   History history;
   Balancer* balancer = nullptr;
+  int unredirected_stderr = 2;  // of the simple command that is about to run
 
   Pool<Fields> field_pool;
   Pool<std::string> string_pool;

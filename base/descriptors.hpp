@@ -1,0 +1,23 @@
+// Small operations on open descriptors.
+#pragma once
+
+#include <vector>
+
+#include "base/fd.hpp"
+
+namespace lb {
+
+// The copies are closed on exec.
+Fd duplicate(int fd);
+// At a number that a script's redirections are unlikely to use.
+Fd duplicate_high(int fd);
+void close_all_but(std::vector<int> kept);
+
+// Only for a description that no other process shares.
+void make_nonblocking(int fd);
+// The events that a poll would report now.
+short events_now(int fd, short wanted);
+// What a read from the pipe, socket or terminal would find.
+int unread_bytes(int fd);
+
+}  // namespace lb

@@ -1,0 +1,32 @@
+// What /proc says of this machine's processes.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fd.hpp"
+
+namespace lb {
+
+struct ProcessStatus {
+  pid_t pid = 0;
+  pid_t parent = 0;
+  char state = '?';  // R running, S sleeping, T stopped, Z dead, ...
+  std::string name;
+};
+
+std::string proc_path(pid_t pid, std::string_view entry);
+// The name under which this process can open one of its descriptors anew.
+std::string descriptor_path(int fd);
+std::optional<ProcessStatus> process_status(pid_t pid);
+std::vector<ProcessStatus> all_processes();
+// The living ones, parents before their children.
+std::vector<pid_t> descendants_of(pid_t ancestor);
+// Becomes readable when the process ends.
+Fd open_process(pid_t pid);
+
+}  // namespace lb

@@ -1,0 +1,49 @@
+find_package(Boost 1.81 REQUIRED COMPONENTS json filesystem)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+lb_part(daemons/config
+  SOURCES config/config_files.cpp config/config_text.cpp config/load.cpp config/local_names.cpp
+          config/receive_config.cpp config/roster.cpp config/send_config.cpp
+  USES lb_remote)
+
+lb_part(daemons/policy
+  SOURCES policy/acceptance.cpp policy/costs.cpp policy/escapes.cpp policy/ledger.cpp
+          policy/scheduler.cpp
+  USES lb_daemons_config)
+
+lb_part(daemons/common
+  SOURCES common/daemon.cpp common/event_loop.cpp common/load_feed.cpp common/log.cpp
+          common/options.cpp common/presence.cpp common/server.cpp common/session.cpp
+  USES lb_daemons_config
+  PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog Threads::Threads)
+
+# lb_daemon(NAME [SOURCES file...] [USES target...]) makes a program of the folder NAME.
+function(lb_daemon name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  add_executable(${name} ${name}/main.cpp)
+  if(arg_SOURCES)
+    lb_part(daemons/${name} SOURCES ${arg_SOURCES} USES lb_daemons_common ${arg_USES})
+    target_link_libraries(${name} PRIVATE lb_daemons_${name})
+  else()
+    target_link_libraries(${name} PRIVATE lb_daemons_common ${arg_USES})
+  endif()
+endfunction()
+
+lb_daemon(lbsm SOURCES task_informant.cpp USES lb_daemons_policy)
+lb_daemon(lbrm SOURCES switchboard.cpp task_count.cpp USES lb_daemons_policy)
+lb_daemon(lblim SOURCES sampler.cpp)
+lb_daemon(lbtim USES lb_daemons_policy)
+lb_daemon(lbnet SOURCES dial.cpp inbound.cpp outbound.cpp tls.cpp tunnel.cpp USES OpenSSL::SSL)
+lb_daemon(lbc
+  SOURCES certificates.cpp children.cpp control.cpp default_configs.cpp enquiry.cpp host_agent.cpp
+          hosts.cpp status.cpp up.cpp
+  USES Boost::filesystem Boost::json CLI11::CLI11 fmt::fmt OpenSSL::Crypto Threads::Threads)
+
+# These run once, and take several times as long to compile with optimisation.
+set_source_files_properties(common/options.cpp lbc/children.cpp lbc/main.cpp lbc/status.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)

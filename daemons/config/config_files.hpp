@@ -1,0 +1,21 @@
+// Reading the send and receive files, and checking their names against this machine.
+#pragma once
+
+#include "daemons/config/receive_config.hpp"
+#include "daemons/config/send_config.hpp"
+
+namespace lb::daemons {
+
+// A file that cannot be used gives the config that allows nothing, and the reason.
+template <class Config>
+struct Loaded {
+  Config config;
+  std::string problem;
+};
+
+Loaded<SendConfig> load_send_config(const std::string& path);
+Loaded<ReceiveConfig> load_receive_config(const std::string& path);
+// For a file of either kind: what is wrong with it, or "".
+std::string config_problem(const std::string& path);
+
+}  // namespace lb::daemons

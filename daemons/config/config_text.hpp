@@ -1,0 +1,54 @@
+// The form that the send and receive files share: LBCONFIG, lines of words, END.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lb::daemons {
+
+// Names the file, the line and the cause.
+class ConfigError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Place {
+  std::string file;
+  int line = 0;
+
+  std::string text() const { return file + ':' + std::to_string(line); }
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw ConfigError(text() + ": " + cause);
+  }
+};
+
+// A user, group, command or machine, and where it was written.
+struct Name {
+  std::string text;
+  Place place;
+};
+
+struct ConfigLine {
+  Place place;
+  std::string keyword;  // the first word, in upper case
+  std::vector<std::string> values;
+
+  // These throw if the line is otherwise.
+  void expect_no_values() const;
+  const std::vector<std::string>& some_values() const;
+  void add_names(std::vector<Name>& names) const;
+  // In lower case. "*" stands for the pool's machines.
+  std::vector<std::string> machines() const;
+};
+
+// All throw ConfigError.
+std::string read_config_file(const std::string& path);
+// "SEND" or "RECEIVE".
+std::string config_kind(std::string_view text, const std::string& file);
+// The lines between "LBCONFIG kind" and "END".
+std::vector<ConfigLine> config_lines(std::string_view text, const std::string& file,
+                                     std::string_view kind);
+
+}  // namespace lb::daemons

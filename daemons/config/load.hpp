@@ -1,0 +1,46 @@
+// Load indices, and the ranges that the config files set on them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "daemons/config/config_text.hpp"
+#include "remote/wire/message.hpp"
+
+namespace lb::daemons {
+
+struct Load {
+  double la1 = 0;
+  double nusers = 0;
+  double freemem = 0;  // KiB
+  double ncpus = 1;    // usable ones, which a quota can make a fraction
+  double busy = 0;     // how many of them are in use
+
+  bool operator==(const Load&) const = default;
+};
+
+using Loads = std::map<std::string, Load>;
+
+struct LoadRange {
+  std::string index;
+  double min = 0;
+  double max = 0;
+  std::string text;  // as written
+  Place place;
+
+  bool holds(double value) const { return value >= min && value <= max; }
+  // For a range of TOTALLOAD.
+  double value_in(const Load& load) const;
+};
+
+// The line's values, each "index:min-max". Throws ConfigError.
+std::vector<LoadRange> total_load_ranges(const ConfigLine& line);
+std::vector<LoadRange> remote_load_ranges(const ConfigLine& line);
+
+// "MACHINE INDEX:VALUE ...", as lblim reports it.
+wire::Line load_line(const std::string& machine, const Load& load);
+// From whichever of LOCL, MACH and ALLx the reply has. Throws wire::Error.
+Loads read_loads(const wire::Message& reply);
+
+}  // namespace lb::daemons

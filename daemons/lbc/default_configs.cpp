@@ -1,0 +1,45 @@
+#include "daemons/lbc/default_configs.hpp"
+
+namespace lb::daemons {
+
+std::string default_send_config() {
+  return R"(# What may leave this machine, and for where. Run 'lbc reconfig' after a change.
+LBCONFIG SEND
+
+UNLOAD
+    TOTALLOAD LA1:0-*    # at any load
+
+# Programs whose result does not depend on the machine. Add your own.
+ELIGIBLE
+    COMMAND cc c++ gcc g++ clang clang++ gfortran
+    COMMAND gzip gunzip zcat pigz bzip2 bunzip2 bzcat xz unxz xzcat lzma lzip lz4 brotli
+    COMMAND zstd unzstd zstdcat
+    COMMAND sort
+    COMMAND cksum md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum
+    COMMAND flac lame cwebp dwebp cjpeg djpeg jpegtran optipng pngquant
+
+PLACEMENT
+    MACHINE *            # every machine of the pool
+
+UPDATEPERIOD
+    1                    # minutes before a machine that refused a command is offered it again
+
+END
+)";
+}
+
+std::string default_receive_config(const std::string& owner) {
+  return R"(# What this machine runs for others. Run 'lbc reconfig' after a change.
+LBCONFIG RECEIVE
+
+MACHINE *                # every machine of the pool that no other group names
+    USER )" +
+         owner + R"(
+    ALLTIMES
+    ALLCOMMANDS
+
+END
+)";
+}
+
+}  // namespace lb::daemons

@@ -1,0 +1,81 @@
+#include "daemons/lbnet/inbound.hpp"
+
+#include <system_error>
+#include <utility>
+
+#include "base/paths.hpp"
+#include "daemons/config/roster.hpp"
+#include "daemons/lbnet/dial.hpp"
+#include "remote/wire/codec.hpp"
+
+namespace lb::daemons {
+namespace {
+
+Fd open_port(const remote::MachineDir& dir) {
+  const Roster roster = load_roster(dir.pool()).value_or(Roster());
+  const Member* self = roster.find(dir.machine());
+  if (self == nullptr)
+    throw std::runtime_error(dir.machine() + " is not in " + dir.pool_file(kRosterFile));
+  Listener listener = listen_on(roster.loopback, self->port);
+  if (!replace_file(dir.file(kPortFile), std::to_string(listener.port))) {
+    throw std::system_error(errno, std::generic_category(), dir.file(kPortFile));
+  }
+  log_info("listening on port " + std::to_string(listener.port));
+  return std::move(listener.socket);
+}
+
+}  // namespace
+
+Inbound::Inbound(const Daemon& daemon, const TlsContext& tls)
+    : daemon_(daemon),
+      tls_(tls),
+      acceptor_(daemon.loop, open_port(daemon.dir()),
+                [this](Fd socket) { accept(std::move(socket)); }) {}
+
+void Inbound::accept(Fd socket) {
+  tune_connection(socket.get());
+  const auto guest = guests_.emplace(guests_.end());
+  const auto on_broken = [this, guest](Tunnel& /*tunnel*/, const std::string& cause) {
+    // Strangers must not be able to fill the log.
+    if (!guest->admitted && Clock::now() >= next_warning_) {
+      next_warning_ = Clock::now() + std::chrono::minutes(1);
+      log_warning("turned a connection away: " + cause);
+    }
+    daemon_.loop.post([this, guest] { guests_.erase(guest); });
+  };
+  guest->tunnel.emplace(
+      daemon_.loop, tls_, std::move(socket), false,
+      Tunnel::Handlers{[this, guest](Tunnel& /*tunnel*/) { admit(*guest); },
+                       [this](Tunnel& tunnel, const Opening& opening) { deliver(tunnel, opening); },
+                       on_broken});
+}
+
+// A machine that has left the pool still has its certificate.
+void Inbound::admit(Guest& guest) const {
+  if (guest.admitted) return;
+  guest.admitted = roster_or_empty(daemon_.dir().pool()).find(guest.tunnel->peer()) != nullptr;
+  if (!guest.admitted) guest.tunnel->break_off(guest.tunnel->peer() + " is not in the pool");
+}
+
+void Inbound::deliver(Tunnel& tunnel, const Opening& opening) const {
+  const wire::Address self(wire::kNetwork, daemon_.machine());
+  const auto decline = [&](std::string_view kind, const std::string& text) {
+    tunnel.decline(
+        opening, wire::encode(wire::error_message(self, {wire::kUser, tunnel.peer()}, kind, text)));
+  };
+  if (opening.component != wire::kReceiveManager && opening.component != wire::kLoadManager) {
+    return decline(wire::kForbidden, "only LBRM and LIMx can be reached from another machine");
+  }
+  const std::string name = opening.component == wire::kReceiveManager ? "lbrm" : "lblim";
+  Fd local = wire::connect_to(daemon_.dir().socket(name));
+  if (!local) return decline(wire::kUnreached, "its " + name + " is not running");
+  wire::Message introduction(self, {opening.component, daemon_.machine()});
+  introduction.add("PEER", tunnel.peer(), opening.user);
+  tunnel.accept(opening, std::move(local), wire::encode(introduction));
+}
+
+void Inbound::tick() {
+  for (Guest& guest : guests_) guest.tunnel->tick();
+}
+
+}  // namespace lb::daemons

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <list>
+
+#include "daemons/common/daemon.hpp"
+#include "daemons/lbnet/tunnel.hpp"
+
+namespace lb::daemons {
+
+// The TCP port, and the tunnels that other machines have dialled. They reach lbrm and lblim only.
+class Inbound {
+ public:
+  Inbound(const Daemon& daemon, const TlsContext& tls);
+
+  void tick();
+
+ private:
+  struct Guest {
+    std::optional<Tunnel> tunnel;
+    bool admitted = false;
+  };
+
+  void accept(Fd socket);
+  void admit(Guest& guest) const;
+  void deliver(Tunnel& tunnel, const Opening& opening) const;
+
+  const Daemon& daemon_;
+  const TlsContext& tls_;
+  std::list<Guest> guests_;
+  Acceptor acceptor_;
+  Clock::time_point next_warning_;
+};
+
+}  // namespace lb::daemons

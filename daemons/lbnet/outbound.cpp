@@ -1,0 +1,126 @@
+#include "daemons/lbnet/outbound.hpp"
+
+#include <poll.h>
+
+#include <utility>
+
+#include "base/descriptors.hpp"
+#include "daemons/config/roster.hpp"
+#include "remote/wire/codec.hpp"
+
+namespace lb::daemons {
+namespace {
+
+using std::chrono::seconds;
+
+constexpr size_t kMostWarm = 64;
+// Load reports arrive every second, so a machine that has been quiet for longer may be gone.
+constexpr Milliseconds kLivelyFor{2500};
+constexpr seconds kShortestDial{4};
+
+void turn_back(const Departure& departure, std::string_view kind, const std::string& text) {
+  wire::send_some(
+      departure.local.get(),
+      wire::encode(wire::error_message(departure.reply.from, departure.reply.to, kind, text)));
+}
+
+void depart(Tunnel& tunnel, Departure departure) {
+  tunnel.open(departure.opening, std::move(departure.local), departure.first_bytes,
+              std::move(departure.reply));
+}
+
+}  // namespace
+
+// Once a request is on its way, a failure leaves it unknown whether the task ran. So a warm tunnel
+// is used only while its machine is known to be there; a new one finds out first.
+void Outbound::carry(Departure departure) {
+  // A client that has hung up counts on its request never starting.
+  if (departure.opening.patience > seconds(0) &&
+      (events_now(departure.local.get(), 0) & POLLHUP) != 0)
+    return;
+  if (!is_lively(departure.machine)) return dial(std::move(departure));
+  std::vector<Routes::iterator>& warm = peers_[departure.machine].warm;
+  while (!warm.empty()) {
+    Tunnel& tunnel = *warm.back()->tunnel;
+    warm.pop_back();
+    if (tunnel.is_sound()) return depart(tunnel, std::move(departure));
+  }
+  dial(std::move(departure));
+}
+
+void Outbound::dial(Departure departure) {
+  const Roster roster = roster_or_empty(daemon_.dir().pool());
+  const Member* member = roster.find(departure.machine);
+  if (member == nullptr)
+    return turn_back(departure, wire::kForbidden, "the pool has no such machine");
+  const auto route = routes_.emplace(routes_.end());
+  route->machine = departure.machine;
+  route->waiting = std::move(departure);
+  route->dial.emplace(daemon_.loop, roster.address_of(*member), member->port,
+                      [this, route](Fd socket, const std::string& failure) {
+                        socket ? on_connected(route, std::move(socket)) : retire(route, failure);
+                      });
+}
+
+void Outbound::on_connected(Routes::iterator route, Fd socket) {
+  route->dial.reset();
+  route->tunnel.emplace(
+      daemon_.loop, tls_, std::move(socket), true,
+      Tunnel::Handlers{
+          [this, route](Tunnel& /*tunnel*/) { on_free(route); }, nullptr,
+          [this, route](Tunnel& /*tunnel*/, const std::string& cause) { retire(route, cause); }});
+}
+
+void Outbound::on_free(Routes::iterator route) {
+  Tunnel& tunnel = *route->tunnel;
+  if (tunnel.peer() != route->machine)
+    return tunnel.break_off("the certificate there is for " + tunnel.peer());
+  Peer& peer = peers_[route->machine];
+  peer.last_heard = std::max(peer.last_heard, tunnel.last_heard());
+  if (route->waiting) {
+    depart(tunnel, *std::exchange(route->waiting, std::nullopt));
+  } else if (peer.warm.size() < kMostWarm) {
+    peer.warm.push_back(route);
+  } else {
+    tunnel.break_off("it is not needed");
+  }
+}
+
+void Outbound::retire(Routes::iterator route, const std::string& cause) {
+  if (std::exchange(route->retired, true)) return;
+  if (route->waiting)
+    turn_back(*route->waiting, wire::kUnreached, "it cannot be reached: " + cause);
+  route->waiting.reset();
+  route->dial.reset();
+  std::erase(peers_[route->machine].warm, route);
+  daemon_.loop.post([this, route] { routes_.erase(route); });
+}
+
+bool Outbound::is_lively(const std::string& machine) {
+  const auto found = peers_.find(machine);
+  return found != peers_.end() && Clock::now() - found->second.last_heard < kLivelyFor;
+}
+
+void Outbound::tick() {
+  for (Route& route : routes_) {
+    if (route.retired || route.waiting) continue;
+    route.tunnel->tick();
+    Clock::time_point& heard = peers_[route.machine].last_heard;
+    heard = std::max(heard, route.tunnel->last_heard());
+  }
+  for (auto route = routes_.begin(); route != routes_.end(); ++route) {
+    if (route->retired) continue;
+    const bool lively = is_lively(route->machine);
+    // A machine that talks to us is only slow, and gets as long as any silence.
+    const bool overdue =
+        route->waiting &&
+        Clock::now() - route->began >
+            (lively ? std::max(route->waiting->opening.patience, kShortestDial) : kShortestDial);
+    // It may have restarted meanwhile, and would then reset the connection under a request.
+    const bool doubtful = !lively && !route->waiting && route->tunnel->is_free();
+    if (!overdue && !doubtful) continue;
+    route->tunnel ? route->tunnel->break_off("no answer") : retire(route, "no answer");
+  }
+}
+
+}  // namespace lb::daemons

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "daemons/common/daemon.hpp"
+#include "daemons/lbnet/dial.hpp"
+#include "daemons/lbnet/tunnel.hpp"
+
+namespace lb::daemons {
+
+// A local connection that is to be carried to another machine.
+struct Departure {
+  std::string machine;
+  Opening opening;
+  Fd local;
+  std::string first_bytes;
+  wire::Message reply;  // the envelope for an error
+};
+
+// The tunnels that this machine has dialled. Free ones are kept warm.
+class Outbound {
+ public:
+  Outbound(const Daemon& daemon, const TlsContext& tls) : daemon_(daemon), tls_(tls) {}
+
+  void carry(Departure departure);
+  void tick();
+
+ private:
+  struct Route {
+    std::string machine;
+    std::optional<Departure> waiting;  // until the tunnel is ready
+    Clock::time_point began = Clock::now();
+    std::optional<Dial> dial;
+    std::optional<Tunnel> tunnel;
+    bool retired = false;
+  };
+  using Routes = std::list<Route>;
+
+  struct Peer {
+    std::vector<Routes::iterator> warm;
+    Clock::time_point last_heard;
+  };
+
+  void dial(Departure departure);
+  void on_connected(Routes::iterator route, Fd socket);
+  void on_free(Routes::iterator route);
+  void retire(Routes::iterator route, const std::string& cause);
+  bool is_lively(const std::string& machine);
+
+  const Daemon& daemon_;
+  const TlsContext& tls_;
+  Routes routes_;
+  std::map<std::string, Peer> peers_;
+};
+
+}  // namespace lb::daemons

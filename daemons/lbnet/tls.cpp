@@ -1,0 +1,98 @@
+#include "daemons/lbnet/tls.hpp"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include <cstring>
+#include <stdexcept>
+
+#include "base/paths.hpp"
+#include "daemons/config/roster.hpp"
+
+namespace lb::daemons {
+namespace {
+
+std::string last_error() {
+  const char* reason = ERR_reason_error_string(ERR_get_error());
+  ERR_clear_error();
+  return reason != nullptr ? reason
+         : errno != 0      ? std::strerror(errno)
+                           : "the connection was closed";
+}
+
+void require(long result, const std::string& what) {
+  if (result != 1) throw std::runtime_error(what + ": " + last_error());
+}
+
+}  // namespace
+
+TlsContext::TlsContext(const remote::MachineDir& dir)
+    : context_(SSL_CTX_new(TLS_method()), SSL_CTX_free) {
+  const std::string authority = dir.pool_file(kAuthorityCertificate);
+  const std::string certificate = dir.file(kMachineCertificate);
+  const std::string key = dir.file(kMachineKey);
+  if (const auto status = status_of(key); status && (status->st_mode & 077) != 0) {
+    throw std::runtime_error(key + " is open to other users; its mode must be 600");
+  }
+  require(context_ ? SSL_CTX_set_min_proto_version(get(), TLS1_3_VERSION) : 0, "TLS 1.3");
+  require(SSL_CTX_set_ciphersuites(get(), "TLS_AES_128_GCM_SHA256"), "AES-128-GCM");
+  // The system's authorities are never loaded.
+  require(SSL_CTX_load_verify_file(get(), authority.c_str()), authority);
+  require(SSL_CTX_use_certificate_file(get(), certificate.c_str(), SSL_FILETYPE_PEM), certificate);
+  require(SSL_CTX_use_PrivateKey_file(get(), key.c_str(), SSL_FILETYPE_PEM), key);
+  SSL_CTX_set_verify(get(), SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
+  // Connections are kept warm, so there is nothing to resume, and every one proves its peer anew.
+  SSL_CTX_set_num_tickets(get(), 0);
+  SSL_CTX_set_session_cache_mode(get(), SSL_SESS_CACHE_OFF);
+  SSL_CTX_set_mode(get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |
+                              SSL_MODE_NO_AUTO_CHAIN);
+  SSL_CTX_set_read_ahead(get(), 1);
+  SSL_CTX_set_default_read_buffer_len(get(), size_t{1} << 16);
+}
+
+TlsStream::TlsStream(const TlsContext& context, int socket, bool dialled)
+    : ssl_(SSL_new(context.get()), SSL_free) {
+  if (!ssl_ || SSL_set_fd(ssl_.get(), socket) != 1) throw std::bad_alloc();
+  dialled ? SSL_set_connect_state(ssl_.get()) : SSL_set_accept_state(ssl_.get());
+}
+
+bool TlsStream::handshake() {
+  errno = 0;
+  return failure_.empty() && succeeded(SSL_do_handshake(ssl_.get()));
+}
+
+size_t TlsStream::read(std::span<char> room) {
+  size_t count = 0;
+  errno = 0;
+  return failure_.empty() && succeeded(SSL_read_ex(ssl_.get(), room.data(), room.size(), &count))
+             ? count
+             : 0;
+}
+
+size_t TlsStream::write(std::string_view bytes) {
+  size_t count = 0;
+  errno = 0;
+  return failure_.empty() && succeeded(SSL_write_ex(ssl_.get(), bytes.data(), bytes.size(), &count))
+             ? count
+             : 0;
+}
+
+bool TlsStream::succeeded(int result) {
+  if (result == 1) return true;
+  const int error = SSL_get_error(ssl_.get(), result);
+  if (error != SSL_ERROR_WANT_READ && error != SSL_ERROR_WANT_WRITE) failure_ = last_error();
+  return false;
+}
+
+bool TlsStream::wants_room() const { return SSL_want_write(ssl_.get()); }
+
+std::string TlsStream::peer_name() const {
+  char name[128] = {};
+  const X509* certificate = SSL_get0_peer_certificate(ssl_.get());
+  if (certificate != nullptr)
+    X509_NAME_get_text_by_NID(X509_get_subject_name(certificate), NID_commonName, name,
+                              sizeof name);
+  return name;
+}
+
+}  // namespace lb::daemons

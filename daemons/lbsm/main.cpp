@@ -1,0 +1,116 @@
+// lbsm, the Sending Manager: decides where commands run.
+#include "base/paths.hpp"
+#include "base/processes.hpp"
+#include "daemons/common/load_feed.hpp"
+#include "daemons/common/server.hpp"
+#include "daemons/config/config_files.hpp"
+#include "daemons/lbsm/task_informant.hpp"
+#include "daemons/policy/scheduler.hpp"
+
+namespace lb::daemons {
+namespace {
+
+class SendManager {
+ public:
+  explicit SendManager(const Daemon& daemon)
+      : daemon_(daemon),
+        scheduler_(daemon.machine(), own_program),
+        informant_(daemon, [this](const auto& task,
+                                  const auto& usage) { scheduler_.on_usage(task, usage); }),
+        loads_(daemon.loop, daemon.dir().socket("lblim"), {wire::kSendManager, daemon.machine()},
+               daemon.machine(), "ALLx",
+               [this](Loads loads) { scheduler_.on_loads(std::move(loads)); }),
+        server_(daemon, wire::kSendManager, wire::kLargestQuery,
+                [this](Session& session, const Sender& sender, const wire::Message& message) {
+                  session.send(answer(sender, message));
+                }),
+        tick_(daemon.loop) {
+    daemon.configure_with([this] { configure(); });
+    tick_.every(kReportPeriod, [this] { tick(); });
+    tick();
+  }
+
+  SendManager(const SendManager&) = delete;
+  SendManager& operator=(const SendManager&) = delete;
+  ~SendManager() { ::unlink(daemon_.dir().eligible_list().c_str()); }
+
+ private:
+  void configure() {
+    auto [config, problem] = load_send_config(daemon_.config_path());
+    if (!problem.empty()) log_warning(problem + "; every command stays on this machine");
+    std::string list(remote::kEligibleListHeader);
+    for (const Name& name : config.eligible) (list += base_name(name.text)) += '\n';
+    if (!replace_file(daemon_.dir().eligible_list(), list))
+      log_warning("cannot write " + daemon_.dir().eligible_list());
+    scheduler_.on_config(std::move(config));
+  }
+
+  void tick() {
+    ::unlink(daemon_.dir().hung_marker().c_str());
+    scheduler_.on_tick(Clock::now());
+  }
+
+  wire::Message answer(const Sender& sender, const wire::Message& message) {
+    wire::Message reply = message.reply();
+    if (message.find("STAT") != nullptr) {
+      reply.add("STAT", scheduler_.candidates());
+      return reply;
+    }
+    wire::Query query = wire::read_query(message);
+    if (query.job.empty()) query.job = "#" + std::to_string(++nameless_jobs_);
+    const planner::Task& first = query.graph.tasks[0];
+    if (const wire::Section* runs = message.find("RUNS")) {
+      follow({query.job, runs->head.number<size_t>(0)}, first, sender.pid);
+    } else if (const wire::Section* done = message.find("DONE")) {
+      const wire::Usage usage = wire::read_usage(done->head);
+      scheduler_.on_usage(first, usage);
+      informant_.tell(first, usage);
+    } else {
+      wire::write_placements(reply, place(query, message.find("PLAN") != nullptr));
+    }
+    return reply;
+  }
+
+  std::vector<wire::Placement> place(const wire::Query& query, bool only_planning) {
+    const std::vector<planner::Task>& tasks = query.graph.tasks;
+    const auto placements = scheduler_.on_query(query, Clock::now());
+    for (size_t i = 0; only_planning && i < tasks.size(); ++i) scheduler_.on_end({query.job, i});
+    for (const wire::Placement& placed : placements) {
+      if (placed.counted && !scheduler_.knows_cost(tasks[placed.task]))
+        informant_.ask(tasks[placed.task]);
+    }
+    return placements;
+  }
+
+  // The sender is the task itself or its stand-in, so the task ends when that process does.
+  void follow(const Ledger::Ticket& ticket, const planner::Task& task, pid_t pid) {
+    followed_.erase(ticket);
+    Fd process = open_process(pid);
+    if (!process) return scheduler_.on_end(ticket);
+    scheduler_.on_start(ticket, task, Clock::now());
+    const auto on_end = [this, ticket] {
+      scheduler_.on_end(ticket);
+      followed_.erase(ticket);
+    };
+    followed_.try_emplace(ticket, daemon_.loop, std::move(process), on_end)
+        .first->second.await_input();
+  }
+
+  const Daemon& daemon_;
+  Scheduler scheduler_;
+  TaskInformant informant_;
+  LoadFeed loads_;
+  std::map<Ledger::Ticket, Watch> followed_;
+  uint64_t nameless_jobs_ = 0;
+  Server server_;
+  Timer tick_;
+};
+
+}  // namespace
+}  // namespace lb::daemons
+
+int main(int argc, char** argv) {
+  using namespace lb::daemons;
+  return run_daemon<SendManager>(argc, argv,
+                                 {"lbsm", "Decides where this machine's commands run.", kSendFile});
+}

@@ -1,0 +1,182 @@
+#include "daemons/policy/scheduler.hpp"
+
+#include <array>
+
+#include "base/paths.hpp"
+
+namespace lb::daemons {
+namespace {
+
+using planner::Task;
+using wire::Refusal;
+
+constexpr double kDispatchSeconds = 0.003;
+constexpr double kNetworkBytesPerSecond = 100e6;
+// For a command that has never been seen.
+constexpr double kGuessedSeconds = 0.05;
+constexpr double kGuessedBytesPerSecond = 10e6;
+// Others' load below this part of a task's share is noise.
+constexpr double kNoise = 0.3;
+
+std::string shun_key(const std::string& machine, Refusal kind, const wire::Query& query,
+                     size_t task) {
+  if (kind == Refusal::kDirectory) return machine + " in " + query.directory;
+  return kind == Refusal::kHard ? machine + " for " + query.graph.tasks[task].words[0] : machine;
+}
+
+}  // namespace
+
+void Scheduler::on_config(SendConfig config) {
+  config_ = std::move(config);
+  shunned_.clear();
+}
+
+void Scheduler::on_tick(Instant now) {
+  ledger_.expire(now);
+  std::erase_if(shunned_, [&](const auto& entry) { return entry.second <= now; });
+}
+
+void Scheduler::on_start(const Ledger::Ticket& ticket, const Task& task, Instant now) {
+  ledger_.enter(ticket, name_of(task.machine), cpu_seconds(task), now);
+  ledger_.confirm(ticket);
+}
+
+std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Instant now) {
+  ledger_.expire(now);
+  for (const wire::RefusedSend& refusal : query.refusals) remember_refusal(query, refusal, now);
+  Round round{query, query.graph.tasks, now};
+  std::vector<Task>& tasks = round.tasks;
+  // A later stage is taken to read about as much as the one before it.
+  for (const auto& [writer, reader] : query.graph.communication) {
+    if (tasks[reader].input_bytes == 0) tasks[reader].input_bytes = tasks[writer].input_bytes;
+  }
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    ledger_.remove({query.job, i});
+    if (tasks[i].machine.empty() || tasks[i].machine == wire::kLocal) continue;
+    ledger_.enter({query.job, i}, tasks[i].machine, cpu_seconds(tasks[i]), now);
+  }
+
+  std::vector<wire::Placement> placements;
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    if (!tasks[i].needs_placement()) continue;
+    const std::string reason = reason_to_keep(query.graph.tasks[i]);
+    const wire::Placement& placed =
+        placements.emplace_back(reason.empty() ? choose(round, i) : wire::Placement{i, "", reason});
+    tasks[i].machine = name_of(placed.machine);
+    if (placed.counted) ledger_.enter({query.job, i}, tasks[i].machine, cpu_seconds(tasks[i]), now);
+  }
+  return placements;
+}
+
+std::string Scheduler::reason_to_keep(const Task& task) const {
+  const auto own_load = loads_.find(machine_);
+  if (config_.placement.empty()) return "the send file allows no other machine";
+  if (!task.anywhere && !is_eligible(task.words[0])) return "not eligible";
+  if (own_load == loads_.end()) return "no loads are known";
+  if (task.anywhere) return "";
+  if (config_.unload && !config_.unload->holds(config_.unload->value_in(own_load->second))) {
+    return "the load is outside UNLOAD " + config_.unload->text;
+  }
+  // Without a file to measure, one short run says nothing of the next.
+  return task.input_bytes > 0 && cpu_seconds(task) < kDispatchSeconds ? "too short to gain" : "";
+}
+
+// A name means this machine's own program of that name if it has one, and not a user's ./sort.
+bool Scheduler::is_eligible(const std::string& program) const {
+  return std::ranges::any_of(config_.eligible, [&](const Name& name) {
+    if (base_name(name.text) != base_name(program)) return false;
+    const auto listed = find_program_(name.text);
+    if (!listed) return !contains(name.text, '/');
+    const auto given = find_program_(program);
+    return given && given->is(*listed);
+  });
+}
+
+wire::Placement Scheduler::choose(const Round& round, size_t number) const {
+  const bool must_leave = round.tasks[number].anywhere;
+  wire::Placement best{number, "", "no other machine can take it", true};
+  double earliest = must_leave ? 1e300 : expected_finish(round, number, machine_);
+  for (const std::string& machine : candidates()) {
+    if (has_refused(round, number, machine)) continue;
+    best.reason = must_leave ? "LB_ON=any" : "earliest expected finish";
+    if (const double finish = expected_finish(round, number, machine); finish < earliest) {
+      earliest = finish;
+      best.machine = machine;
+    }
+  }
+  return best;
+}
+
+std::vector<std::string> Scheduler::candidates() const {
+  std::vector<std::string> machines;
+  for (const auto& [machine, load] : loads_) {
+    if (machine != machine_ && config_.allows(machine)) machines.push_back(machine);
+  }
+  return machines;
+}
+
+bool Scheduler::has_refused(const Round& round, size_t number, const std::string& machine) const {
+  for (const wire::RefusedSend& refusal : round.query.refusals) {
+    if (refusal.task == number && refusal.machine == machine) return true;
+  }
+  return std::ranges::any_of(
+      std::array{Refusal::kHard, Refusal::kSoft, Refusal::kDirectory}, [&](Refusal kind) {
+        const auto found = shunned_.find(shun_key(machine, kind, round.query, number));
+        return found != shunned_.end() && found->second > round.now;
+      });
+}
+
+void Scheduler::remember_refusal(const wire::Query& query, const wire::RefusedSend& refusal,
+                                 Instant now) {
+  using std::chrono::seconds;
+  if (refusal.kind == Refusal::kFiles || refusal.kind == Refusal::kCompanion) return;
+  const seconds lasts = refusal.kind == Refusal::kHard
+                            ? config_.update_period
+                            : seconds(refusal.kind == Refusal::kSoft ? 1 : 5);
+  shunned_[shun_key(refusal.machine, refusal.kind, query, refusal.task)] = now + lasts;
+}
+
+bool Scheduler::knows_cost(const Task& task) const {
+  const auto estimate = costs_.estimate(task);
+  return estimate && estimate->exact;
+}
+
+double Scheduler::cpu_seconds(const Task& task) const {
+  const double guess =
+      kGuessedSeconds + static_cast<double>(task.input_bytes) / kGuessedBytesPerSecond;
+  const auto estimate = costs_.estimate(task);
+  if (!estimate) return guess;
+  const double learnt = static_cast<double>(estimate->usage.cpu_us) / 1e6;
+  return estimate->exact && task.input_bytes > 0 ? learnt : std::max(learnt, guess);
+}
+
+double Scheduler::expected_finish(const Round& round, size_t number,
+                                  const std::string& machine) const {
+  const Task& task = round.tasks[number];
+  const Load& load = loads_.at(machine);
+  const Ledger::Backlog ours = ledger_.backlog(machine);
+  const double cost = cpu_seconds(task);
+  const double cpus = std::max(load.ncpus, 0.01);
+  const double share = std::min(cpus, 1.0);  // the most that one task can use
+
+  // Of others' tasks only the number can be guessed; each is taken to be a little shorter than
+  // this.
+  const double others = load.busy / share - static_cast<double>(ours.tasks);
+  const double work = ours.cpu_seconds + cost * (1 + (others > kNoise ? 0.9 * others : 0));
+  double finish =
+      std::max(work / cpus, cost / share) + (machine == machine_ ? 0 : kDispatchSeconds);
+  for (const auto& [one, other] : round.query.graph.communication) {
+    if (one != number && other != number) continue;
+    const std::string& neighbour = round.tasks[one == number ? other : one].machine;
+    if (!neighbour.empty() && name_of(neighbour) != machine) {
+      finish += static_cast<double>(task.input_bytes) / kNetworkBytesPerSecond;
+    }
+  }
+  return finish;
+}
+
+std::string Scheduler::name_of(const std::string& machine) const {
+  return machine.empty() || machine == wire::kLocal ? machine_ : machine;
+}
+
+}  // namespace lb::daemons

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "daemons/config/send_config.hpp"
+#include "daemons/policy/acceptance.hpp"
+#include "daemons/policy/costs.hpp"
+#include "daemons/policy/ledger.hpp"
+
+namespace lb::daemons {
+
+// The LBSM's decisions: unload, eligibility and placement. It has no sockets and no clock.
+class Scheduler {
+ public:
+  Scheduler(std::string machine, FindProgram find_program)
+      : machine_(std::move(machine)), find_program_(std::move(find_program)) {}
+
+  void on_config(SendConfig config);
+  // Of the machines that are alive, this one among them.
+  void on_loads(Loads loads) { loads_ = std::move(loads); }
+  void on_usage(const planner::Task& task, const wire::Usage& usage) { costs_.learn(task, usage); }
+  std::vector<wire::Placement> on_query(const wire::Query& query, Instant now);
+  // The task now runs on `task.machine`, until on_end().
+  void on_start(const Ledger::Ticket& ticket, const planner::Task& task, Instant now);
+  void on_end(const Ledger::Ticket& ticket) { ledger_.remove(ticket); }
+  void on_tick(Instant now);
+
+  bool knows_cost(const planner::Task& task) const;
+  // The other machines that could be given work.
+  std::vector<std::string> candidates() const;
+
+ private:
+  // A query while it is being answered.
+  struct Round {
+    const wire::Query& query;
+    std::vector<planner::Task> tasks;  // with `machine` filled in as they are placed
+    Instant now;
+  };
+
+  std::string reason_to_keep(const planner::Task& task) const;
+  bool is_eligible(const std::string& program) const;
+  wire::Placement choose(const Round& round, size_t number) const;
+  bool has_refused(const Round& round, size_t number, const std::string& machine) const;
+  void remember_refusal(const wire::Query& query, const wire::RefusedSend& refusal, Instant now);
+  double cpu_seconds(const planner::Task& task) const;
+  double expected_finish(const Round& round, size_t number, const std::string& machine) const;
+  std::string name_of(const std::string& machine) const;
+
+  std::string machine_;
+  FindProgram find_program_;
+  SendConfig config_;
+  Loads loads_;
+  CostTable costs_;
+  Ledger ledger_;
+  std::map<std::string, Instant> shunned_;  // what a machine has refused, and until when that holds
+};
+
+}  // namespace lb::daemons

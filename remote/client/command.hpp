@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "planner/task_graph.hpp"
+
+namespace lb::remote {
+
+// An external command, fully expanded.
+struct Command {
+  std::string program;  // may be relative; empty if it was not found here
+  std::vector<std::string> argv;
+  std::vector<std::string> environment;
+  std::string wanted_machine;  // LB_ON
+  int trace_fd = -1;           // where LB_TRACE writes, if it is set
+  bool has_redirections = false;
+};
+
+// A pipeline. A stage without a value is one that the caller runs itself.
+struct CommandStep {
+  std::vector<std::optional<Command>> stages;
+  bool background = false;
+};
+
+enum class Wish { kAuto, kAny, kLocal, kPinned };
+
+Wish wish_of(std::string_view wanted_machine);
+// Why the command must stay here, as far as its words alone can tell, or "".
+std::string reason_to_stay(const Command& command, const std::string& this_machine);
+// How the LBSM is told of it.
+planner::Task task_of(const Command& command, const std::string& directory,
+                      const std::string& this_machine);
+
+}  // namespace lb::remote

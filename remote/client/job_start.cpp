@@ -1,0 +1,103 @@
+// What happens in a stage's own process.
+#include <fcntl.h>
+
+#include "remote/client/job.hpp"
+#include "remote/client/send_manager.hpp"
+#include "remote/relay/process_state.hpp"
+#include "remote/relay/stand_in.hpp"
+
+namespace lb::remote {
+namespace {
+
+wire::Launch launch_of(const Survey& survey, bool must_be_exact) {
+  return {capture_process_state(), survey.descriptions, survey.terminal, must_be_exact};
+}
+
+// A redirection may have taken over the descriptor's number, which is then the command's.
+bool is_still_ours(int fd) { return ::fcntl(fd, F_GETFD) == FD_CLOEXEC; }
+
+}  // namespace
+
+void Job::enter(size_t stage) {
+  if (doomed_) ::_exit(kStatusCannotRun);
+  std::erase_if(stages_, [&](const Stage& each) { return each.position != stage; });
+}
+
+void Job::start(size_t stage, Plumbing plumbing) {
+  Stage& own = stage_at(stage);
+  plumbing.direct_in = own.direct_in;
+  plumbing.direct_out = own.direct_out;
+  if (!is_still_ours(own.trace_output.get())) own.trace_output.release();
+  if (own.held.is_open() && !is_still_ours(own.held.fd())) own.held.release().first.release();
+
+  if (length_ == 1) {
+    while (!own.machine.empty()) start_alone(own, plumbing);
+  } else if (!own.machine.empty()) {
+    start_held(own, plumbing);
+  }
+  trace(own);
+  if (own.counted) RunningTask(dir_, query_.job, own.task, placed_task(own));
+}
+
+void Job::start_alone(Stage& stage, const Plumbing& plumbing) {
+  const bool pinned = stage.wish == Wish::kPinned;
+  const Survey survey = survey_descriptors(plumbing);
+  if (!prepare(stage, survey, false)) return;
+  if (!survey.complete) fail(stage, {}, survey.inexact, kStatusCannotRun);
+  wire::Request request = new_request(pinned);
+  request.tasks = {*stage.request};
+  wire::Launch launch = launch_of(survey, !pinned);
+  {
+    SignalQueue signals;
+    Offer offer(dir_, stage.machine, std::move(request), launch);
+    const wire::Verdict refusal = conclude(stage, offer, std::move(launch), plumbing, signals);
+    if (!note_refusal(stage, refusal))
+      fail(stage, survey.descriptions, stage.reason, kStatusCannotRun);
+  }
+  ask_for_placements();
+}
+
+void Job::start_held(Stage& stage, const Plumbing& plumbing) {
+  const bool may_return = stage.wish != Wish::kPinned && !stage.direct_in && !stage.direct_out;
+  const Survey survey = survey_descriptors(plumbing);
+  std::string objection = survey.inexact;
+  if (survey.complete && (!may_return || objection.empty())) {
+    wire::Launch launch = launch_of(survey, may_return);
+    SignalQueue signals;
+    Offer offer(dir_, stage.machine, std::move(stage.held), stage.position, launch);
+    objection = conclude(stage, offer, std::move(launch), plumbing, signals).reason;
+  }
+  if (may_return) {
+    stage.held = {};
+    return keep_here(stage, "not on " + stage.machine + ": " + objection);
+  }
+  fail(stage, survey.descriptions, "cannot run on " + stage.machine + ": " + objection,
+       kStatusCannotRun);
+}
+
+// Returns only if the task has certainly not started.
+wire::Verdict Job::conclude(Stage& stage, Offer& offer, wire::Launch launch,
+                            const Plumbing& plumbing, SignalQueue& signals) {
+  const Answer& answer = offer.await(signals);
+  if (!answer.lost.empty()) fail(stage, launch.descriptions, answer.lost, kStatusLost);
+  if (!answer.accepted()) return answer.verdicts[0];
+  trace(stage);
+  RunningTask running(dir_, query_.job, stage.task, placed_task(stage));
+  stand_in_for({stage.machine, caller_, stage.command.argv, std::move(launch), answer.started,
+                plumbing, running.fd(), [&](const wire::Usage& usage) { running.report(usage); }},
+               std::move(offer.take_channels()[0]), signals);
+}
+
+planner::Task Job::placed_task(const Stage& stage) const {
+  planner::Task task = query_.graph.tasks[stage.task];
+  task.machine = stage.machine.empty() ? wire::kLocal : stage.machine;
+  return task;
+}
+
+void Job::fail(const Stage& stage, std::span<const wire::Description> descriptions,
+               const std::string& text, int status) const {
+  fail_pipeline(caller_, descriptions, STDERR_FILENO, stage.command.argv[0], text);
+  ::_exit(status);
+}
+
+}  // namespace lb::remote

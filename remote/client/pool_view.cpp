@@ -1,0 +1,28 @@
+#include "remote/client/pool_view.hpp"
+
+#include "base/io.hpp"
+#include "base/paths.hpp"
+
+namespace lb::remote {
+
+void PoolView::update(std::string_view lb_dir) {
+  // Shorter than `lbc up` takes, so a script that starts a pool finds it at its next command.
+  constexpr wire::Milliseconds kLifetime{20};
+  if (lb_dir_ != lb_dir) {
+    lb_dir_ = lb_dir;
+    folder_ = pool_folder(lb_dir);
+  } else if (wire::Clock::now() < stale_at_) {
+    return;
+  }
+  stale_at_ = wire::Clock::now() + kLifetime;
+  machine_ = MachineDir::of_this_host(folder_);
+  eligible_ = machine_ ? read_file(machine_->eligible_list()).value_or("") : "";
+  if (!eligible_.starts_with(kEligibleListHeader)) eligible_.clear();
+}
+
+bool PoolView::may_be_eligible(std::string_view program) const {
+  return !eligible_.empty() &&
+         eligible_.find('\n' + std::string(base_name(program)) + '\n') != std::string::npos;
+}
+
+}  // namespace lb::remote

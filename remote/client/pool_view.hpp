@@ -1,0 +1,27 @@
+#pragma once
+
+#include "remote/pool/machine_dir.hpp"
+#include "remote/wire/socket.hpp"
+
+namespace lb::remote {
+
+// What a shell knows of the pool without asking a daemon. It is consulted before every external
+// command, so it touches the file system only when what it knows has grown old.
+class PoolView {
+ public:
+  // `lb_dir` is the present value of LB_DIR.
+  void update(std::string_view lb_dir);
+
+  const std::optional<MachineDir>& machine() const { return machine_; }
+  // By name alone; the LBSM has the last word.
+  bool may_be_eligible(std::string_view program) const;
+
+ private:
+  std::optional<std::string> lb_dir_;
+  std::string folder_;  // worked out once, so that a relative LB_DIR survives a cd
+  wire::Clock::time_point stale_at_;
+  std::optional<MachineDir> machine_;
+  std::string eligible_;
+};
+
+}  // namespace lb::remote

@@ -1,0 +1,131 @@
+#include "remote/files/digest.hpp"
+
+#include <fcntl.h>
+
+#include "base/paths.hpp"
+#include "base/words.hpp"
+
+namespace lb::remote {
+namespace {
+
+constexpr size_t kMostFiles = 200'000;
+constexpr uint64_t kMostBytes = uint64_t{2} << 30;
+// A folder's own times do not show changes deep inside it, so it is walked again after this long.
+constexpr std::chrono::seconds kFolderTrust{2};
+
+class Hash {
+ public:
+  void add(std::string_view bytes) {
+    value_ = (value_ ^ value_ >> 29) * kOdd + std::hash<std::string_view>()(bytes);
+  }
+  std::string text() const { return std::to_string(value_); }
+
+ private:
+  static constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
+  uint64_t value_ = 0;
+};
+
+std::string stamp_of(const struct stat& status) {
+  return std::to_string(status.st_dev) + '.' + std::to_string(status.st_ino) + '.' +
+         std::to_string(status.st_size) + '.' + std::to_string(status.st_ctim.tv_sec) + '.' +
+         std::to_string(status.st_ctim.tv_nsec);
+}
+
+// Everything beneath a path, in a fixed order. Links to files are followed, links to folders not.
+struct Listing {
+  std::vector<std::string> files;
+  Hash names;
+  Hash stamps;
+  uint64_t bytes = 0;
+
+  bool too_large() const { return files.size() > kMostFiles || bytes > kMostBytes; }
+
+  void add(const std::string& path, const struct stat& status) {
+    stamps.add(stamp_of(status));
+    if (S_ISREG(status.st_mode)) {
+      files.push_back(path);
+      bytes += status.st_size;
+    } else if (S_ISDIR(status.st_mode)) {
+      add_folder(path);
+    }
+  }
+
+  void add_folder(const std::string& folder) {
+    std::vector<std::string> entries = list_directory(folder);
+    std::ranges::sort(entries);
+    for (const std::string& name : entries) {
+      const std::string path = path_from(folder, name);
+      struct stat status {};
+      if (too_large() || ::lstat(path.c_str(), &status) != 0) continue;
+      names.add(path);
+      if (S_ISLNK(status.st_mode)) {
+        names.add(read_link(path).value_or(""));
+        if (::stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) continue;
+      }
+      add(path, status);
+    }
+  }
+};
+
+bool add_contents(Hash& hash, const std::string& path, std::string& block) {
+  const Fd file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  while (true) {
+    const ssize_t got = ::read(file.get(), block.data(), block.size());
+    if (got < 0) return false;
+    hash.add({block.data(), static_cast<size_t>(got)});
+    if (got == 0) return true;
+  }
+}
+
+std::string hash_contents(const Listing& listing) {
+  std::string block(size_t{1} << 16, '\0');
+  Hash hash = listing.names;
+  for (const std::string& file : listing.files) {
+    if (!add_contents(hash, file, block)) return "";
+  }
+  return hash.text();
+}
+
+// A note holds the stamp of the path, that of everything beneath it, and the digest.
+struct Known {
+  std::string deep_stamp;
+  std::string digest;
+  bool current = false;
+};
+
+Known recall(const std::string& path, const struct stat& status, const Notes& notes) {
+  const auto note = notes.recall("digest " + path);
+  if (!note) return {};
+  const auto words = split_words(note->text, " ");
+  if (words.size() < 2) return {};
+  return {std::string(words[1]), std::string(words.size() > 2 ? words[2] : ""),
+          words[0] == stamp_of(status) && (!S_ISDIR(status.st_mode) || note->age < kFolderTrust)};
+}
+
+}  // namespace
+
+std::string remembered_digest(const std::string& path, const Notes& notes) {
+  const auto status = status_of(path);
+  const Known known = status ? recall(path, *status, notes) : Known();
+  return known.current ? known.digest : "";
+}
+
+std::string digest_of(const std::string& path, const Notes& notes) {
+  if (std::string digest = remembered_digest(path, notes); !digest.empty()) return digest;
+  const Fd turn = notes.hold("digest " + path);
+  const auto status = status_of(path);
+  if (!status || !(S_ISREG(status->st_mode) || S_ISDIR(status->st_mode))) return "";
+  Known known = recall(path, *status, notes);
+  if (known.current) return known.digest;
+
+  Listing listing;
+  listing.add(path, *status);
+  if (listing.stamps.text() != known.deep_stamp) {
+    known.digest = listing.too_large() ? "" : hash_contents(listing);
+  }
+  notes.write("digest " + path,
+              stamp_of(*status) + ' ' + listing.stamps.text() + ' ' + known.digest);
+  return known.digest;
+}
+
+}  // namespace lb::remote

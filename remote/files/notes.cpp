@@ -1,0 +1,50 @@
+#include "remote/files/notes.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+
+#include "base/io.hpp"
+#include "base/paths.hpp"
+#include "base/words.hpp"
+
+namespace lb::remote {
+namespace {
+
+// The file holds this, the time of writing on a line, and the text.
+std::string preamble(std::string_view key) { return "lbsh note 1\n" + std::string(key) + '\n'; }
+
+std::chrono::nanoseconds now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+}  // namespace
+
+std::string Notes::path_of(std::string_view key) const {
+  return path_from(folder_, std::to_string(std::hash<std::string_view>()(key)));
+}
+
+std::optional<Notes::Note> Notes::recall(std::string_view key) const {
+  const std::string start = preamble(key);
+  const std::string file = read_file(path_of(key)).value_or("");
+  const size_t newline = file.find('\n', start.size());
+  if (!file.starts_with(start) || newline == std::string::npos) return std::nullopt;
+  const auto written = to_number<int64_t>(file.substr(start.size(), newline - start.size()));
+  if (!written || *written > now().count()) return std::nullopt;
+  return Note{file.substr(newline + 1), now() - std::chrono::nanoseconds(*written)};
+}
+
+void Notes::write(std::string_view key, std::string_view text) const {
+  // Under a script's `ulimit -f`, the write would raise SIGXFSZ in the shell.
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < key.size() + text.size() + 64)
+    return;
+  replace_file(path_of(key),
+               preamble(key) + std::to_string(now().count()) + '\n' + std::string(text));
+}
+
+Fd Notes::hold(std::string_view key) const {
+  Fd lock(::open((path_of(key) + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  ::flock(lock.get(), LOCK_EX);
+  return lock;
+}
+
+}  // namespace lb::remote

@@ -1,0 +1,107 @@
+#include "remote/files/system.hpp"
+
+#include <sys/sysmacros.h>
+#include <sys/utsname.h>
+
+#include <clocale>
+
+#include "base/io.hpp"
+#include "base/paths.hpp"
+#include "base/words.hpp"
+
+namespace lb::remote {
+namespace {
+
+constexpr std::string_view kSystemFolders[] = {"/usr",   "/bin", "/sbin", "/lib",  "/lib32",
+                                               "/lib64", "/etc", "/opt",  "/snap", "/nix"};
+
+struct Device {
+  std::string_view path;
+  unsigned minor;
+};
+constexpr unsigned kMemoryDevices = 1;
+constexpr Device kUniversalDevices[] = {
+    {"/dev/null", 3}, {"/dev/zero", 5}, {"/dev/full", 7}, {"/dev/random", 8}, {"/dev/urandom", 9}};
+
+bool has_locale(const std::string& name) {
+  const locale_t locale = ::newlocale(LC_CTYPE_MASK | LC_COLLATE_MASK, name.c_str(), nullptr);
+  if (locale != nullptr) ::freelocale(locale);
+  return locale != nullptr;
+}
+
+// The kernel writes a blank, a newline or a backslash in a name as three octal digits.
+std::string unescape_mount(std::string_view field) {
+  std::string path;
+  for (size_t i = 0; i < field.size(); ++i) {
+    unsigned char c = field[i];
+    if (c == '\\' && i + 3 < field.size()) {
+      std::from_chars(field.data() + i + 1, field.data() + i + 4, c, 8);
+      i += 3;
+    }
+    path += static_cast<char>(c);
+  }
+  return path;
+}
+
+}  // namespace
+
+bool is_system_path(std::string_view path) {
+  return std::ranges::any_of(kSystemFolders, [&](auto folder) { return is_beneath(path, folder); });
+}
+
+bool is_kernel_path(std::string_view path) {
+  return is_beneath(path, "/proc") || is_beneath(path, "/sys") ||
+         (is_beneath(path, "/dev") && !is_beneath(path, "/dev/shm"));
+}
+
+bool names_descriptor(std::string_view path) {
+  if (path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr") return true;
+  const std::string folder = parent_path(path);
+  return (folder == "/dev/fd" || folder == "/proc/self/fd") && to_number<int>(base_name(path));
+}
+
+std::optional<std::string> universal_device(const struct stat& status) {
+  for (const Device& device : kUniversalDevices) {
+    if (S_ISCHR(status.st_mode) && status.st_rdev == makedev(kMemoryDevices, device.minor)) {
+      return std::string(device.path);
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_universal_device(std::string_view path) {
+  return std::ranges::find(kUniversalDevices, path, &Device::path) != std::end(kUniversalDevices);
+}
+
+std::string kernel_id() {
+  const std::string text = read_file("/proc/sys/kernel/random/boot_id").value_or("");
+  return text.substr(0, text.find('\n'));
+}
+
+std::string system_signature(std::span<const std::string> environment) {
+  utsname system{};
+  ::uname(&system);
+  std::string signature = system.machine;
+  const std::string release = read_file("/etc/os-release").value_or("");
+  for (const std::string_view line : split_words(release, "\n")) {
+    if (line.starts_with("ID=") || line.starts_with("VERSION_ID=")) (signature += ' ') += line;
+  }
+  for (const std::string& entry : environment) {
+    if (!entry.starts_with("LC_") && !entry.starts_with("LANG=")) continue;
+    const std::string name = entry.substr(entry.find('=') + 1);
+    if (!name.empty() && !has_locale(name)) signature += " without the locale " + name;
+  }
+  return signature;
+}
+
+std::vector<std::string> mount_points() {
+  const std::string table = read_file("/proc/self/mounts").value_or("");
+  std::vector<std::string> points;
+  for (const std::string_view line : split_words(table, "\n")) {
+    const auto fields = split_words(line.substr(line.find(' ') + 1), " ");
+    if (!fields.empty()) points.push_back(unescape_mount(fields[0]));
+  }
+  return points;
+}
+
+}  // namespace lb::remote

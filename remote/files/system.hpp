@@ -1,0 +1,30 @@
+// What belongs to one machine, and how two machines' systems are compared.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lb::remote {
+
+// /usr and its like, of which each machine has its own copy.
+bool is_system_path(std::string_view path);
+// /proc, /sys and /dev, which show a kernel and not files.
+bool is_kernel_path(std::string_view path);
+// /dev/stdin, /dev/fd/N and so on.
+bool names_descriptor(std::string_view path);
+// The name of a device that is the same everywhere, such as /dev/null.
+std::optional<std::string> universal_device(const struct stat& status);
+bool is_universal_device(std::string_view path);
+
+// Differs between any two boots of any two machines.
+std::string kernel_id();
+// The release, the architecture, and which of the environment's locales are installed.
+std::string system_signature(std::span<const std::string> environment);
+std::vector<std::string> mount_points();
+
+}  // namespace lb::remote

@@ -1,0 +1,55 @@
+#include "remote/pool/machine_dir.hpp"
+
+#include <sys/utsname.h>
+
+#include <cstdlib>
+
+#include "base/paths.hpp"
+#include "base/words.hpp"
+
+namespace lb::remote {
+
+std::optional<MachineDir> MachineDir::of_this_host(const std::string& pool) {
+  const auto machine = pool.empty() ? std::nullopt : read_link(host_link(pool));
+  if (!machine) return std::nullopt;
+  return MachineDir(pool, *machine);
+}
+
+std::string MachineDir::pool_file(std::string_view name) const { return path_from(pool_, name); }
+
+std::string MachineDir::file(std::string_view name) const { return path_from(folder(), name); }
+
+std::string MachineDir::config(std::string_view name) const {
+  // Even a dangling link counts: the pool's file might allow more than the machine's owner meant.
+  struct stat status {};
+  return ::lstat(file(name).c_str(), &status) == 0 ? file(name) : pool_file(name);
+}
+
+std::string pool_folder(std::string_view lb_dir) {
+  if (lb_dir.starts_with('/')) return std::string(lb_dir);
+  if (!lb_dir.empty()) return path_from(real_path(".").value_or("."), lb_dir);
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? path_from(home, ".lbsh") : "";
+}
+
+std::string pool_folder_from_environment() {
+  const char* lb_dir = std::getenv("LB_DIR");
+  return pool_folder(lb_dir != nullptr ? lb_dir : "");
+}
+
+std::string host_link(const std::string& pool) { return path_from(pool, "@" + host_name()); }
+
+std::string host_name() {
+  utsname system{};
+  ::uname(&system);
+  return lower_case(system.nodename);
+}
+
+bool is_machine_name(std::string_view name) {
+  constexpr std::string_view kAllowed = "abcdefghijklmnopqrstuvwxyz0123456789._-:";
+  constexpr size_t kLongest = 64;  // what a certificate's common name holds
+  return !name.empty() && name.size() <= kLongest && name[0] != '.' && name[0] != '-' &&
+         name.find_first_not_of(kAllowed) == std::string_view::npos;
+}
+
+}  // namespace lb::remote

@@ -1,0 +1,48 @@
+// Where one machine of a pool keeps its sockets, keys and logs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lb::remote {
+
+class MachineDir {
+ public:
+  MachineDir(std::string pool, std::string machine)
+      : pool_(std::move(pool)), machine_(std::move(machine)) {}
+
+  // The machine that commands on this host start from, if the pool has been brought up here.
+  static std::optional<MachineDir> of_this_host(const std::string& pool);
+
+  const std::string& pool() const { return pool_; }
+  const std::string& machine() const { return machine_; }
+
+  std::string pool_file(std::string_view name) const;
+  std::string folder() const { return pool_file(machine_); }
+  std::string file(std::string_view name) const;
+  std::string socket(std::string_view daemon) const { return file(daemon) + ".sock"; }
+  // The machine's own file of that name if it has one, else the pool's.
+  std::string config(std::string_view name) const;
+  // The names that ELIGIBLE lists, which lbsm publishes so that a shell need not ask about others.
+  std::string eligible_list() const { return file("eligible"); }
+  // Left by a client that lbsm kept waiting, to spare the next ones; lbsm removes it.
+  std::string hung_marker() const { return file("lbsm.hung"); }
+
+ private:
+  std::string pool_;
+  std::string machine_;
+};
+
+constexpr std::string_view kEligibleListHeader = "lbsh eligible 1\n";
+
+// A personal pool's folder, from the value of LB_DIR or else from $HOME; empty without either.
+std::string pool_folder(std::string_view lb_dir);
+std::string pool_folder_from_environment();
+// The link that names this host's machine.
+std::string host_link(const std::string& pool);
+// In lower case, as all machine names are.
+std::string host_name();
+bool is_machine_name(std::string_view name);
+
+}  // namespace lb::remote

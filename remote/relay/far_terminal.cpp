@@ -1,0 +1,186 @@
+#include "remote/relay/far_terminal.hpp"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <system_error>
+
+#include "base/processes.hpp"
+#include "remote/relay/terminal_demand.hpp"
+#include "remote/relay/terminal_modes.hpp"
+
+namespace lb::remote {
+namespace {
+
+constexpr wire::Milliseconds kLongestPause{32};
+constexpr int64_t kAnyAmount = 4096;
+
+// The user's terminal will turn each newline into CR LF, so the pty's doing the same is undone.
+class TerminalOutput : public Source {
+ public:
+  TerminalOutput(Link& link, int id, Fd master, FarTerminal& terminal)
+      : Source(link, id, std::move(master)), terminal_(terminal) {}
+
+ private:
+  void forward(std::string_view bytes) override {
+    terminal_.report_modes();
+    const tcflag_t flags = modes_of(fd()).c_oflag;
+    if ((flags & OPOST) == 0 || (flags & ONLCR) == 0) return Source::forward(bytes);
+    std::string text(bytes);
+    for (char next = 0;
+         text.back() == '\r' && text.size() < kPipeCapacity && ::read(fd(), &next, 1) == 1;) {
+      text += next;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < text.size(); ++i) {
+      if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i];
+    }
+    Source::forward({text.data(), kept});
+  }
+
+  FarTerminal& terminal_;
+};
+
+Fd open_slave(int master, int flags) {
+  return Fd(::ioctl(master, TIOCGPTPEER, flags | O_NOCTTY | O_CLOEXEC));
+}
+
+// The keeper cannot lead the session itself, for a process in the background of its own terminal
+// may not read it. The leader takes the foreground back before it ends, or else the task's
+// remaining children would get a hang-up.
+[[noreturn]] void lead_session(pid_t keeper, int master) {
+  close_all_but({master});
+  ::prctl(PR_SET_NAME, "keeper-session");
+  ::waitpid(keeper, nullptr, 0);
+  ::tcsetpgrp(master, ::getpgrp());
+  ::_exit(0);
+}
+
+}  // namespace
+
+FarTerminal& FarTerminal::attach(Relay& relay, const wire::TerminalState& state) {
+  Fd master(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+  Fd slave = master && ::unlockpt(master.get()) == 0 ? open_slave(master.get(), O_RDWR | O_NONBLOCK)
+                                                     : Fd();
+  const pid_t keeper = slave && ::ioctl(slave.get(), TIOCSCTTY, 0) == 0 ? ::fork() : -1;
+  if (keeper < 0) throw std::system_error(errno, std::generic_category(), "no terminal can be had");
+  if (keeper > 0) lead_session(keeper, master.get());
+
+  set_modes(slave.get(), state.modes);
+  set_size(slave.get(), state.size);
+  Fd output = duplicate(master.get());
+  auto& terminal =
+      relay.add<FarTerminal>(wire::kTerminalInput, std::move(slave), std::move(master));
+  terminal.output_ = &relay.add<TerminalOutput>(wire::kTerminalOutput, std::move(output), terminal);
+  return terminal;
+}
+
+FarTerminal::FarTerminal(Link& link, int id, Fd slave, Fd master)
+    : Stream(link, id, std::move(slave)),
+      master_(std::move(master)),
+      modes_(modes_text(modes_of(fd()))),
+      began_canonical_((modes_of(fd()).c_lflag & ICANON) != 0) {
+  struct stat status {};
+  ::fstat(fd(), &status);
+  device_ = status.st_rdev;
+}
+
+Fd FarTerminal::open_for_task(int flags) const {
+  return open_slave(master_.get(), flags & O_ACCMODE);
+}
+
+void FarTerminal::task_started(pid_t task) {
+  task_ = last_reader_ = task;
+  ::ioctl(fd(), TIOCNOTTY);
+}
+
+void FarTerminal::task_stopped() {
+  if (!output_->finished()) output_->task_ended();
+  report_modes();
+  seen_ = told_ = {};
+}
+
+void FarTerminal::task_ended() {
+  report_modes();
+  finish();
+}
+
+void FarTerminal::receive(const Frame& frame) {
+  if (finished()) return;
+  if (frame.kind == FrameKind::kSize) set_size(fd(), frame.payload);
+  if (frame.kind == FrameKind::kData) type(frame.payload);
+  if (frame.kind == FrameKind::kEnd)
+    type(std::string(1, static_cast<char>(modes_of(fd()).c_cc[VEOF])));
+}
+
+// With EXTPROC the pty neither echoes nor edits, both of which the user's terminal has done.
+void FarTerminal::type(std::string_view keys) {
+  termios modes = modes_of(fd());
+  if ((modes.c_lflag & EXTPROC) == 0) {
+    modes.c_lflag |= EXTPROC;
+    ::tcsetattr(fd(), TCSANOW, &modes);
+  }
+  write_all(master_.get(), keys);
+  seen_ = told_ = {};
+  look_soon();
+}
+
+void FarTerminal::look_soon() {
+  pause_ = wire::Milliseconds(1);
+  next_look_ = wire::Clock::now() + pause_;
+}
+
+void FarTerminal::report_modes() {
+  if (finished()) return;
+  std::string modes = modes_text(modes_of(fd()));
+  if (modes == modes_) return;
+  modes_ = std::move(modes);
+  send(FrameKind::kModes, 0, modes_);
+  look_soon();
+}
+
+wire::Milliseconds FarTerminal::look() {
+  if (wire::Clock::now() >= next_look_) {
+    pause_ = std::min(2 * pause_, kLongestPause);
+    next_look_ = wire::Clock::now() + pause_;
+    report_modes();
+    // A wish counts when it is seen twice: a reader that has just been served still looks blocked.
+    const Wish wish = current_wish();
+    if (wish != told_ && (wish == seen_ || wish.bytes == 0)) {
+      told_ = wish;
+      send(FrameKind::kWant, wish.bytes, wish.reading ? "read" : "");
+    } else if (wish != told_) {
+      look_soon();
+    }
+    seen_ = wish;
+  }
+  return std::chrono::ceil<wire::Milliseconds>(next_look_ - wire::Clock::now());
+}
+
+FarTerminal::Wish FarTerminal::current_wish() {
+  if ((events_now(fd(), POLLIN) & POLLIN) != 0) return {};
+  // A read of no bytes fails with EAGAIN exactly while another process is blocked reading.
+  char nothing = 0;
+  if (::read(fd(), &nothing, 0) < 0 && errno == EAGAIN) {
+    return {static_cast<int64_t>(std::min<size_t>(size_of_blocked_read(), kAnyAmount)), true};
+  }
+  const bool left_canonical = began_canonical_ && (modes_of(fd()).c_lflag & ICANON) == 0;
+  return {left_canonical || demand_of(task_, device_).polling ? kAnyAmount : 0, false};
+}
+
+size_t FarTerminal::size_of_blocked_read() {
+  if (told_.reading) return told_.bytes;
+  if (const size_t size = demand_of(last_reader_, device_).reading) return size;
+  for (const pid_t process : descendants_of(::getpid())) {
+    if (const size_t size = demand_of(process, device_).reading) {
+      last_reader_ = process;
+      return size;
+    }
+  }
+  return kAnyAmount;
+}
+
+}  // namespace lb::remote

@@ -1,0 +1,186 @@
+#include "remote/relay/keeper.hpp"
+
+#include <sys/wait.h>
+
+#include <list>
+
+#include "remote/relay/process_state.hpp"
+
+namespace lb::remote {
+namespace {
+
+class Keeper {
+ public:
+  Keeper(Charge charge, wire::Channel channel, SignalQueue& signals)
+      : charge_(std::move(charge)),
+        signals_(signals),
+        relay_(relays_.emplace_back(std::move(channel),
+                                    [this](const Frame& frame) { on_frame(frame); })) {}
+
+  void run() {
+    try {
+      if (start()) {
+        for (Relay& relay : relays_) relay.deliver_frames();
+        while (review()) wait_and_serve();
+      }
+    } catch (const std::exception& error) {
+      give_up(error.what());
+    }
+    flush_links();
+  }
+
+ private:
+  bool start() {
+    DirectEnds direct{connect_input(), connect_output()};
+    ends_.emplace(relay_, charge_.launch, std::move(charge_.files), std::move(direct));
+    FarTerminal* terminal = ends_->terminal();
+    const int error =
+        process_.start(charge_.task, charge_.launch.process, ends_->take_furnishings(),
+                       terminal != nullptr ? terminal->fd() : -1);
+    if (error == 0) {
+      if (terminal != nullptr) terminal->task_started(process_.pid());
+      return true;
+    }
+    charge_.token.reset();
+    for (Relay& relay : relays_) {
+      if (&relay != &relay_) relay.task_ended();
+    }
+    relay_.link().send({FrameKind::kNoExec, 0, error});
+    return false;
+  }
+
+  Fd connect_input() {
+    if (!charge_.in.far.is_open()) return std::move(charge_.in.local);
+    Pipe pipe = new_pipe();
+    from_writer_ = &relays_.emplace_back(std::move(charge_.in.far), nullptr);
+    from_writer_->add<Sink>(0, std::move(pipe.write), Sharing::kOwn);
+    return std::move(pipe.read);
+  }
+
+  Fd connect_output() {
+    if (!charge_.out.far.is_open()) return std::move(charge_.out.local);
+    Pipe pipe = new_pipe();
+    to_reader_ = &relays_.emplace_back(std::move(charge_.out.far), nullptr);
+    piped_output_ = &to_reader_->add<Source>(0, std::move(pipe.read));
+    return std::move(pipe.write);
+  }
+
+  // False when the keeper's work is over.
+  bool review() {
+    if (dismissed_) return give_up("its keeper on the receiver was told to end");
+    if (relay_.link().closed() && (!reported_ || relay_.needs_link())) return give_up("");
+    if (from_writer_ != nullptr && from_writer_->link().closed() && from_writer_->needs_link()) {
+      return give_up("lost its input from " + charge_.in.machine);
+    }
+    if (to_reader_ != nullptr && to_reader_->link().closed() &&
+        (!piped_output_->finished() || piped_output_->awaits_receipt())) {
+      piped_output_->receive({FrameKind::kShut});
+    }
+    // A writer is done only when its bytes are in the pipe, which here is on the reader's machine.
+    if (ending_ && !reported_ && (piped_output_ == nullptr || !piped_output_->awaits_receipt()))
+      report_end();
+    return !reported_ || !std::ranges::all_of(relays_, &Relay::finished);
+  }
+
+  void wait_and_serve() {
+    const wire::Milliseconds pause = ends_->look();
+    set_.assign({{signals_.fd(), POLLIN, 0}});
+    for (Relay& relay : relays_) relay.prepare(set_);
+    ::poll(set_.data(), set_.size(), static_cast<int>(pause.count()));
+    // What the task has read must reach the origin before any output that shows it.
+    ends_->look();
+    for (Relay& relay : relays_) relay.serve(set_);
+    if (set_[0].revents != 0) on_signals();
+  }
+
+  void on_frame(const Frame& frame) {
+    if (frame.kind != FrameKind::kSignal) return;
+    const int signal = static_cast<int>(frame.number);
+    if (signal == SIGCONT) ++continuations_;
+    process_.signal(signal, frame.stream != 0);
+    if (ending_ && !reported_ && is_fatal(signal)) {
+      ending_->status = signal;
+      report_end();
+    }
+  }
+
+  bool is_fatal(int signal) const {
+    constexpr int kHarmless[] = {SIGCONT, SIGWINCH, SIGURG, SIGTSTP, SIGTTIN, SIGTTOU};
+    return signal > 0 && signal <= SIGRTMAX && !contains(kHarmless, signal) && !ignored(signal);
+  }
+
+  bool ignored(int signal) const {
+    return (charge_.launch.process.ignored_signals & signal_bit(signal)) != 0;
+  }
+
+  void on_signals() {
+    while (const auto info = signals_.next()) {
+      // A task's `kill $PPID` is meant for the shell, which is out of its reach.
+      if (info->ssi_signo == SIGTERM && info->ssi_pid != static_cast<uint32_t>(process_.pid()))
+        dismissed_ = true;
+    }
+    while (const auto event = process_.next_event()) {
+      if (event->ended) {
+        ending_ = event;
+        for (Relay& relay : relays_) relay.task_ended();
+      } else {
+        if (ends_->terminal() != nullptr) ends_->terminal()->task_stopped();
+        relay_.link().send({FrameKind::kStopped, continuations_, WSTOPSIG(event->status)});
+      }
+    }
+  }
+
+  void report_end() {
+    const bool overran = piped_output_ != nullptr && piped_output_->overran();
+    const int status =
+        ending_->status == 0 && overran && !ignored(SIGPIPE) ? SIGPIPE : ending_->status;
+    ends_->hand_back_files();
+    charge_.token.reset();
+    relay_.link().send(
+        {FrameKind::kExit, 0, status, join_words(wire::usage_line(ending_->usage).words_from(0))});
+    reported_ = true;
+  }
+
+  // The task dies while its pipes are still open, so that it never takes the loss for their end.
+  bool give_up(const std::string& reason) {
+    process_.kill_family();
+    charge_.token.reset();
+    relay_.link().send({FrameKind::kLost, 0, 0, reason});
+    return false;
+  }
+
+  void flush_links() {
+    for (Relay& relay : relays_) {
+      Link& link = relay.link();
+      for (link.flush(); !link.flushed(); link.flush()) {
+        pollfd wanted = link.interest();
+        if (link.closed() || ::poll(&wanted, 1, -1) < 0) break;
+        if ((wanted.revents & POLLIN) != 0) link.receive();
+        while (link.next()) continue;
+      }
+    }
+  }
+
+  Charge charge_;
+  SignalQueue& signals_;
+  std::list<Relay> relays_;
+  Relay& relay_;
+  Relay* from_writer_ = nullptr;
+  Relay* to_reader_ = nullptr;
+  Source* piped_output_ = nullptr;
+  std::optional<TaskEnds> ends_;
+  TaskProcess process_;
+  std::vector<pollfd> set_;
+  std::optional<TaskProcess::Event> ending_;
+  int continuations_ = 0;
+  bool reported_ = false;
+  bool dismissed_ = false;
+};
+
+}  // namespace
+
+void keep(Charge charge, wire::Channel channel, SignalQueue& signals) {
+  Keeper(std::move(charge), std::move(channel), signals).run();
+}
+
+}  // namespace lb::remote

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "remote/relay/signals.hpp"
+#include "remote/relay/task_process.hpp"
+
+namespace lb::remote {
+
+// One of a task's pipes from UPIP: a kernel pipe to a task on this machine, or a connection to the
+// keeper of one elsewhere.
+struct PipeEnd {
+  Fd local;
+  wire::Channel far;
+  std::string machine;
+};
+
+// An accepted task, ready to start.
+struct Charge {
+  wire::TaskRequest task;
+  wire::Launch launch;
+  std::map<size_t, Fd> files;
+  PipeEnd in;
+  PipeEnd out;
+  Fd token;  // lbrm counts the task until this is closed
+};
+
+// The stand-in's mirror image: starts the task, relays for it, and reports its end. Returns when
+// nothing is left to relay. If the stand-in goes first, the task and its children are killed.
+void keep(Charge charge, wire::Channel channel, SignalQueue& signals);
+
+}  // namespace lb::remote

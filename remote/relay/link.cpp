@@ -1,0 +1,42 @@
+#include "remote/relay/link.hpp"
+
+namespace lb::remote {
+
+Link::Link(wire::Channel channel) {
+  auto [socket, received] = channel.release();
+  socket_ = std::move(socket);
+  incoming_.append(received);
+}
+
+void Link::flush() {
+  if (outgoing_.empty()) return;
+  // After a failure the link is still read to its end, since the last frames say why it closed.
+  const ssize_t sent = wire::send_some(fd(), outgoing_.bytes());
+  outgoing_.drop(sent < 0 ? outgoing_.size() : sent);
+}
+
+pollfd Link::interest() const {
+  return {closed_ ? -1 : fd(), static_cast<short>(flushed() ? POLLIN : POLLIN | POLLOUT), 0};
+}
+
+void Link::receive() {
+  const std::span<char> room = incoming_.room(size_t{1} << 18);
+  const ssize_t got = ::read(fd(), room.data(), room.size());
+  if (got > 0) {
+    incoming_.grow(got);
+  } else if (got == 0 || !wire::would_block()) {
+    closed_ = true;
+  }
+}
+
+std::optional<Frame> Link::next() {
+  try {
+    return wire::take_frame(incoming_);
+  } catch (const wire::Error&) {
+    closed_ = true;
+    incoming_.drop(incoming_.size());
+    return std::nullopt;
+  }
+}
+
+}  // namespace lb::remote

@@ -1,0 +1,132 @@
+#include "remote/relay/sink.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <climits>
+#include <utility>
+
+namespace lb::remote {
+namespace {
+
+// As much as a pipe takes without blocking or mixing it with other writers' bytes. The task's own
+// writes can no longer be told apart, but those that matter end in a newline.
+std::string_view atomic_piece(std::string_view bytes) {
+  if (bytes.size() <= PIPE_BUF) return bytes;
+  const size_t newline = bytes.substr(0, PIPE_BUF).rfind('\n');
+  return bytes.substr(0, newline == std::string_view::npos ? PIPE_BUF : newline + 1);
+}
+
+}  // namespace
+
+Sink::Sink(Link& link, int id, Fd fd, Sharing sharing)
+    : Stream(link, id, std::move(fd)), sharing_(sharing) {
+  struct stat status {};
+  ::fstat(this->fd(), &status);
+  type_ = status.st_mode;
+  if (sharing_ == Sharing::kOwn) make_nonblocking(this->fd());
+}
+
+// Even with no events asked for, poll tells when the reader has gone.
+std::optional<short> Sink::interest() const { return has_backlog() ? POLLOUT : 0; }
+
+void Sink::ready(short events) {
+  if (has_backlog()) {
+    drain();
+  } else if ((events & ~POLLOUT) != 0) {
+    close();
+  }
+}
+
+void Sink::receive(const Frame& frame) {
+  if (frame.kind == FrameKind::kEnd) source_ended_ = true;
+  if (frame.kind == FrameKind::kData) {
+    received_ += std::ssize(frame.payload);
+    const size_t written = has_backlog() ? 0 : write_some(frame.payload);
+    if (finished()) {
+      dropped_ = true;
+    } else if (written < frame.payload.size()) {
+      backlog_.emplace_back(frame.payload.substr(written));
+    }
+  }
+  if (source_ended_ && !has_backlog() && !finished()) close();
+}
+
+void Sink::task_ended() {
+  if ((events_now(fd(), 0) & POLLERR) != 0) close();
+}
+
+void Sink::drain() {
+  while (has_backlog()) {
+    const size_t written = write_some(std::string_view(backlog_.front()).substr(front_written_));
+    if (finished()) return;
+    front_written_ += written;
+    if (front_written_ < backlog_.front().size()) return;
+    backlog_.pop_front();
+    front_written_ = 0;
+  }
+  if (source_ended_) close();
+}
+
+size_t Sink::write_some(std::string_view bytes) {
+  size_t total = 0;
+  while (total < bytes.size() && !finished()) {
+    const ssize_t written = write_once(bytes.substr(total));
+    if (written > 0) {
+      total += written;
+      wrote(written);
+    } else if (written == 0 || wire::would_block()) {
+      break;
+    } else {
+      if (errno != EPIPE && errno != ECONNRESET) error_ = errno;
+      dropped_ = true;
+      close();
+    }
+  }
+  return total;
+}
+
+// O_NONBLOCK on a shared description would surprise the other processes that use it.
+ssize_t Sink::write_once(std::string_view bytes) {
+  if (S_ISSOCK(type_)) return wire::send_some(fd(), bytes);
+  if (sharing_ == Sharing::kShared && !S_ISREG(type_)) {
+    if (events_now(fd(), POLLOUT) == 0) return 0;
+    bytes = atomic_piece(bytes);
+  }
+  return ::write(fd(), bytes.data(), bytes.size());
+}
+
+void Sink::wrote(int64_t count) {
+  unreported_ += count;
+  if (unreported_ >= kStreamWindow / 8) send(FrameKind::kTook, std::exchange(unreported_, 0));
+}
+
+void Sink::close() {
+  dropped_ = dropped_ || has_backlog();
+  backlog_.clear();
+  send(FrameKind::kShut, overran() ? 1 : 0);
+  finish();
+}
+
+MeteredSink::MeteredSink(Link& link, int id, Fd fd, Fd gauge)
+    : Sink(link, id, std::move(fd), Sharing::kOwn), gauge_(std::move(gauge)) {
+  ::fcntl(this->fd(), F_SETOWN, ::getpid());
+  ::fcntl(this->fd(), F_SETFL, O_NONBLOCK | O_ASYNC);
+}
+
+void MeteredSink::measure() {
+  if (!is_waiting()) return;
+  const int64_t taken = offered_ - unread_bytes(gauge_ ? gauge_.get() : fd());
+  if (taken <= 0) return;
+  offered_ -= taken;
+  send(FrameKind::kTook, taken);
+}
+
+void MeteredSink::close() {
+  measure();
+  if (gauge_) ::shutdown(fd(), SHUT_WR);
+  gauge_.reset();
+  Sink::close();
+}
+
+}  // namespace lb::remote

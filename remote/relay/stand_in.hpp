@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "remote/relay/failure.hpp"
+#include "remote/relay/signals.hpp"
+#include "remote/relay/survey.hpp"
+#include "remote/wire/channel.hpp"
+
+namespace lb::remote {
+
+constexpr int kStatusLost = 125;
+constexpr int kStatusCannotRun = 126;
+constexpr int kStatusNotFound = 127;
+
+// A task that a receiver has started.
+struct RemoteTask {
+  std::string machine;
+  Caller caller;
+  std::vector<std::string> argv;
+  wire::Launch launch;
+  wire::Started started;
+  Plumbing plumbing;
+  int spared = -1;  // a descriptor that `report` needs
+  std::function<void(const wire::Usage&)> report;
+};
+
+// Makes this process the task's stand-in: it relays descriptors and signals, stops when the task
+// stops, and ends as the task ended.
+[[noreturn]] void stand_in_for(RemoteTask task, wire::Channel channel, SignalQueue& signals);
+
+}  // namespace lb::remote

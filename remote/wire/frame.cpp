@@ -1,0 +1,61 @@
+#include "remote/wire/frame.hpp"
+
+#include <utility>
+
+#include "remote/wire/message.hpp"
+
+namespace lb::wire {
+namespace {
+
+constexpr size_t kLongestHeader = 64;
+constexpr std::string_view kKindNames[] = {"DATA", "TOOK", "EOFx", "SHUT", "SEEK", "SIGx",
+                                           "STOP", "EXIT", "NOEX", "LOST", "MODE", "SIZE",
+                                           "WANT", "OPEN", "CLOS", "PING"};
+
+}  // namespace
+
+void ByteQueue::append(std::string_view bytes) {
+  std::ranges::copy(bytes, room(bytes.size()).begin());
+  grow(bytes.size());
+}
+
+std::span<char> ByteQueue::room(size_t wanted) {
+  if (empty()) begin_ = end_ = 0;
+  if (capacity_ - end_ < wanted) {
+    const std::string_view kept = bytes();
+    std::unique_ptr<char[]> old;
+    if (capacity_ < 2 * kept.size() + wanted) {
+      capacity_ = 2 * (kept.size() + wanted);
+      old = std::exchange(storage_, std::make_unique_for_overwrite<char[]>(capacity_));
+    }
+    std::ranges::copy(kept, storage_.get());
+    begin_ = 0;
+    end_ = kept.size();
+  }
+  return {storage_.get() + end_, wanted};
+}
+
+void append_frame(ByteQueue& queue, const Frame& frame) {
+  queue.append(std::string(kKindNames[static_cast<size_t>(frame.kind)]) + ' ' +
+               std::to_string(frame.stream) + ' ' + std::to_string(frame.number) + ' ' +
+               std::to_string(frame.payload.size()) + '\n');
+  queue.append(frame.payload);
+}
+
+std::optional<Frame> take_frame(ByteQueue& queue) {
+  const std::string_view bytes = queue.bytes();
+  const size_t newline = bytes.substr(0, kLongestHeader).find('\n');
+  if (newline == std::string_view::npos) {
+    if (bytes.size() < kLongestHeader) return std::nullopt;
+    throw Error("a frame's header is too long");
+  }
+  const Line header = prose(bytes.substr(0, newline));
+  const auto size = header.number<size_t>(3);
+  if (size > kLargestPayload) throw Error("a frame is too large");
+  if (bytes.size() < newline + 1 + size) return std::nullopt;
+  queue.drop(newline + 1 + size);
+  return Frame{header.choice<FrameKind>(0, kKindNames), header.number<int>(1),
+               header.number<int64_t>(2), bytes.substr(newline + 1, size)};
+}
+
+}  // namespace lb::wire

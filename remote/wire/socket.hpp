@@ -1,0 +1,31 @@
+// Unix stream sockets, at paths of any length. All are non-blocking and closed on exec, and a
+// failure leaves its cause in errno.
+#pragma once
+
+#include <sys/socket.h>
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "base/fd.hpp"
+
+namespace lb::wire {
+
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::milliseconds;
+
+// Replaces a socket that a dead daemon left behind.
+Fd listen_at(const std::string& path);
+// Waits up to `patience` while the listener's queue is full.
+Fd connect_to(const std::string& path, Milliseconds patience = {});
+// The process at the other end, as the kernel knows it.
+ucred peer_of(int socket);
+// Never raises SIGPIPE. Gives 0 if the socket is full and -1 if it is broken.
+ssize_t send_some(int socket, std::string_view bytes);
+// Whether a failed call on a non-blocking descriptor is worth repeating later.
+bool would_block();
+// Tells whether any of the poll events came; a signal does not end the wait.
+bool wait_for(int fd, short events, Milliseconds patience);
+
+}  // namespace lb::wire
