@@ -5,6 +5,7 @@
 #include "remote/client/command.hpp"
 #include "remote/client/offer.hpp"
 #include "remote/relay/failure.hpp"
+#include "remote/relay/group_sentinel.hpp"
 #include "remote/relay/survey.hpp"
 
 namespace lb::remote {
@@ -64,7 +65,7 @@ class Job {
   void start_alone(Stage& stage, const Plumbing& plumbing);
   void start_held(Stage& stage, const Plumbing& plumbing);
   wire::Verdict conclude(Stage& stage, Offer& offer, wire::Launch launch, const Plumbing& plumbing,
-                         SignalQueue& signals);
+                         StandInSignals& signals);
   planner::Task placed_task(const Stage& stage) const;
   [[noreturn]] void fail(const Stage& stage, std::span<const wire::Description> descriptions,
                          const std::string& text, int status) const;

@@ -48,7 +48,7 @@ void Job::start_alone(Stage& stage, const Plumbing& plumbing) {
   request.tasks = {*stage.request};
   wire::Launch launch = launch_of(survey, !pinned);
   {
-    SignalQueue signals;
+    StandInSignals signals;
     Offer offer(dir_, stage.machine, std::move(request), launch);
     const wire::Verdict refusal = conclude(stage, offer, std::move(launch), plumbing, signals);
     if (!note_refusal(stage, refusal))
@@ -63,7 +63,7 @@ void Job::start_held(Stage& stage, const Plumbing& plumbing) {
   std::string objection = survey.inexact;
   if (survey.complete && (!may_return || objection.empty())) {
     wire::Launch launch = launch_of(survey, may_return);
-    SignalQueue signals;
+    StandInSignals signals;
     Offer offer(dir_, stage.machine, std::move(stage.held), stage.position, launch);
     objection = conclude(stage, offer, std::move(launch), plumbing, signals).reason;
   }
@@ -77,8 +77,9 @@ void Job::start_held(Stage& stage, const Plumbing& plumbing) {
 
 // Returns only if the task has certainly not started.
 wire::Verdict Job::conclude(Stage& stage, Offer& offer, wire::Launch launch,
-                            const Plumbing& plumbing, SignalQueue& signals) {
-  const Answer& answer = offer.await(signals);
+                            const Plumbing& plumbing, StandInSignals& signals) {
+  const Answer& answer = offer.await(signals.queue);
+  if (!answer.accepted()) signals.sentinel.dismiss();
   if (!answer.lost.empty()) fail(stage, launch.descriptions, answer.lost, kStatusLost);
   if (!answer.accepted()) return answer.verdicts[0];
   trace(stage);

@@ -1,11 +1,12 @@
 #include "remote/relay/group_sentinel.hpp"
 
+#include <sched.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <csignal>
 
-#include "base/descriptors.hpp"
 #include "base/io.hpp"
 #include "base/processes.hpp"
 #include "remote/relay/process_state.hpp"
@@ -24,16 +25,18 @@ uint64_t pending_signals(pid_t process) {
   return pending;
 }
 
+[[gnu::no_sanitize_address]] int keep_watch(void* parent) {
+  ::syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+  while (::getppid() == *static_cast<pid_t*>(parent))
+    ::syscall(SYS_ppoll, nullptr, 0, nullptr, nullptr, 0);
+  return 0;
+}
+
 }  // namespace
 
+// Sharing memory makes it as cheap as a thread, and sharing descriptors means that it holds none.
 void GroupSentinel::post() {
-  const pid_t stand_in = ::getpid();
-  pid_ = ::fork();
-  if (pid_ != 0) return;
-  close_all_but({});
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  while (::getppid() == stand_in) ::pause();
-  ::_exit(0);
+  pid_ = ::clone(keep_watch, std::end(stack_), CLONE_VM | CLONE_FILES | SIGCHLD, &parent_);
 }
 
 void GroupSentinel::dismiss() {

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "remote/relay/signals.hpp"
+
 namespace lb::remote {
 
 // `kill PID` must reach the task alone, and `kill %1` its children too, but the two look alike to
@@ -11,21 +13,29 @@ namespace lb::remote {
 // pending there as well was sent to the group.
 class GroupSentinel {
  public:
-  GroupSentinel() = default;
+  // All signals must be blocked.
+  GroupSentinel() { post(); }
   GroupSentinel(const GroupSentinel&) = delete;
   GroupSentinel& operator=(const GroupSentinel&) = delete;
   ~GroupSentinel() { dismiss(); }
 
-  bool is_posted() const { return pid_ != 0; }
-  // All signals must be blocked.
-  void post();
   void dismiss();
   // True also when there is no sentinel to ask.
   bool was_sent_to_group(int signal);
 
  private:
+  void post();
+
+  pid_t parent_ = ::getpid();
   pid_t pid_ = 0;
   uint64_t seen_ = 0;
+  alignas(16) char stack_[16384];
+};
+
+// To be made before a request is sent, since the task may be signalled as soon as it has started.
+struct StandInSignals {
+  SignalQueue queue;
+  GroupSentinel sentinel;
 };
 
 }  // namespace lb::remote

@@ -5,23 +5,20 @@
 #include <cstring>
 
 #include "remote/files/named_paths.hpp"
-#include "remote/relay/group_sentinel.hpp"
 #include "remote/relay/origin_ends.hpp"
 #include "remote/relay/process_state.hpp"
 
 namespace lb::remote {
 namespace {
 
-// Most commands end sooner, and are spared the sentinel's fork.
-constexpr wire::Milliseconds kSentinelDelay{10};
-
 class StandIn {
  public:
-  StandIn(RemoteTask task, wire::Channel channel, SignalQueue& signals)
+  StandIn(RemoteTask task, wire::Channel channel, StandInSignals& signals)
       : task_(std::move(task)),
-        signals_(signals),
+        signals_(signals.queue),
+        sentinel_(signals.sentinel),
         relay_(std::move(channel), [this](const Frame& frame) { on_frame(frame); }),
-        ends_(relay_, task_, signals.fd()) {}
+        ends_(relay_, task_, signals.queue.fd()) {}
 
   [[noreturn]] void run() {
     try {
@@ -51,14 +48,11 @@ class StandIn {
   }
 
   void wait_and_serve() {
-    const bool needs_sentinel = !status_ && !sentinel_.is_posted();
     set_.assign({{signals_.fd(), POLLIN, 0}});
     relay_.prepare(set_);
-    ::poll(set_.data(), set_.size(), needs_sentinel ? kSentinelDelay.count() : -1);
+    ::poll(set_.data(), set_.size(), -1);
     if (set_[0].revents != 0) on_signals();
     relay_.serve(set_);
-    if (needs_sentinel && !status_ && wire::Clock::now() - began_ >= kSentinelDelay)
-      sentinel_.post();
   }
 
   void on_frame(const Frame& frame) {
@@ -120,14 +114,14 @@ class StandIn {
   // The task's children still hold its descriptors. A copy of this process serves them.
   void linger() {
     sentinel_.dismiss();
-    if (::fork() > 0) end();
+    if (::fork() != 0) end();
     lingering_ = true;
   }
 
   [[noreturn]] void end() {
     relay_.link().flush();
     sentinel_.dismiss();
-    if (lingering_ && ::getpid() != pid_) ::_exit(0);
+    if (lingering_) ::_exit(0);
     if (!task_.started.same_kernel) refresh_files();
     const int status = status_.value_or(0);
     const bool unaware = status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE);
@@ -171,12 +165,10 @@ class StandIn {
 
   RemoteTask task_;
   SignalQueue& signals_;
+  GroupSentinel& sentinel_;
   Relay relay_;
   OriginEnds ends_;
-  GroupSentinel sentinel_;
   std::vector<pollfd> set_;
-  const pid_t pid_ = ::getpid();
-  const wire::Clock::time_point began_ = wire::Clock::now();
   std::optional<int> status_;
   int continuations_ = 0;  // a report of a stop is stale if the keeper has seen fewer
   bool lingering_ = false;
@@ -186,7 +178,7 @@ class StandIn {
 
 }  // namespace
 
-void stand_in_for(RemoteTask task, wire::Channel channel, SignalQueue& signals) {
+void stand_in_for(RemoteTask task, wire::Channel channel, StandInSignals& signals) {
   StandIn(std::move(task), std::move(channel), signals).run();
 }
 

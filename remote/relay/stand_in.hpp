@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "remote/relay/failure.hpp"
-#include "remote/relay/signals.hpp"
+#include "remote/relay/group_sentinel.hpp"
 #include "remote/relay/survey.hpp"
 #include "remote/wire/channel.hpp"
 
@@ -27,6 +27,6 @@ struct RemoteTask {
 
 // Makes this process the task's stand-in: it relays descriptors and signals, stops when the task
 // stops, and ends as the task ended.
-[[noreturn]] void stand_in_for(RemoteTask task, wire::Channel channel, SignalQueue& signals);
+[[noreturn]] void stand_in_for(RemoteTask task, wire::Channel channel, StandInSignals& signals);
 
 }  // namespace lb::remote

@@ -1,0 +1,185 @@
+"""A command moves only where it will find the very same files."""
+
+import shutil
+import socket
+import tempfile
+
+from harness import HostPool, PoolTest
+
+
+class Loopback(PoolTest):
+    def test_ordinary_files_and_harmless_devices_pass(self):
+        self.assert_moves("LB_ON=local touch file; cat file /dev/null /dev/stdin /dev/fd/0 /etc/passwd >/dev/null")
+
+    def test_what_belongs_to_one_kernel_stays(self):
+        self.check("mkfifo pipe; ln -s /proc/uptime link", "")
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(str(self.work / "socket"))
+        for word in ("pipe", "socket", "link", "/proc/self/status", "/sys", "/dev/tty", "/dev/no-such", "--file=pipe",
+                     "-fpipe", "-xf/proc/uptime", "'cat /proc/uptime'", "-Wl,-T,pipe"):
+            with self.subTest(word):
+                self.assert_stays(f"/bin/true {word}", "belongs to this machine's kernel")
+
+    def test_so_do_options_that_ask_about_the_machine(self):
+        self.assert_stays("c++ -march=native --version", "depends on the machine")
+
+    def test_and_names_that_come_from_the_input(self):
+        self.assert_stays("sort --files0-from=- 2>/dev/null || :", "reads file names from its input")
+
+    def test_and_descriptors_that_cannot_be_carried_exactly(self):
+        self.assert_stays("LB_ON=local mkfifo pipe; seq 1 3<>pipe", "descriptor 3")
+
+    def test_a_socket_as_input_is_consumed_only_as_far_as_it_is_read(self):
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            ours.sendall(b"one\ntwo\n")
+            self.check("LB_ON=n2 sh -c 'read x; echo $x'; read x; echo $x", "one\ntwo\n", stdin=theirs)
+
+    def test_a_removed_directory(self):
+        enter = "LB_ON=local mkdir gone; cd gone; LB_ON=local rmdir ../gone;"
+        self.assert_stays(f"{enter} seq 1", "its directory has no name")
+        self.assert_fails(self.pool.sh(f"{enter} LB_ON=n2 seq 1"), 126, "is not shared")
+
+
+class OneKernel(PoolTest):
+    """The receiver, b, has its own `private` folder, with a file of the same name and contents."""
+
+    @staticmethod
+    def make_pool():
+        return HostPool(("a", "b"))
+
+    def setUp(self):
+        super().setUp()
+        self.private = self.pool.new_folder()
+        self.mount("b", "-t", "tmpfs", "tmpfs", self.private)
+        for host in "ab":
+            self.pool.testbed("run", host, "sh", "-c", f"echo text >{self.private}/file; cp /bin/true {self.private}")
+
+    def mount(self, host, *words):
+        self.pool.testbed("run", host, "mount", *words)
+        self.addCleanup(self.pool.testbed, "run", host, "umount", "--lazy", words[-1])
+
+    def replace(self, path, extra=b""):
+        """Gives b a copy of a system file."""
+        copy = self.pool.new_folder() / "copy"
+        shutil.copy(path, copy)
+        with copy.open("ab") as file:
+            file.write(extra)
+        self.mount("b", "--bind", copy, path)
+
+    def test_shared_files_pass_and_nothing_is_left_in_them(self):
+        (self.work / "file").write_text("b\na\n")
+        self.assert_moves("sort -o new file")
+        self.assertEqual({path.name: path.read_text() for path in self.work.iterdir()}, {"file": "b\na\n", "new": "a\nb\n"})
+
+    def test_an_unshared_directory(self):
+        self.assert_stays("seq 1", "the directory .* is not shared", cwd=self.private)
+        self.assert_fails(self.pool.sh("LB_ON=b seq 1", cwd=self.private), 126, "cannot run on b: the directory .* not shared")
+
+    def test_unshared_paths_however_they_are_named(self):
+        private = self.private
+        (self.work / "link").symlink_to(private / "file")
+        (self.work / "dangling").symlink_to(private / "new")
+        (self.work / "folder").symlink_to(private)
+        (self.work / "list").write_text(f"-O2 -I{private}\n")
+        (self.work / "nested").write_text("@list\n")
+        (self.work / "zeros").write_text(f"link\0{private}/file\0")
+        for words in (f"{private}/file", f"../{private.name}/file", f"{private}/new/deeper", "link", "dangling",
+                      "folder/new", f"-o{private}/new", f"--output={private}/new", f"-isystem{private}", "-Ifolder",
+                      f"-Wl,-rpath,{private}", f"if={private}/file", "@list", "@nested", "--files0-from=zeros"):
+            with self.subTest(words):
+                self.assert_stays(f"/bin/true {words}", "is not shared")
+
+    def test_a_list_of_checksums(self):
+        self.assert_stays(f"LB_ON=local md5sum {self.private}/file >sums; md5sum -c sums", "is not shared")
+
+    def test_unshared_paths_in_the_environment(self):
+        for name in ("TMPDIR", "CPATH", "LD_LIBRARY_PATH", "PATH"):
+            with self.subTest(name):
+                self.assert_stays(f"{name}={self.private} /bin/true", "is not shared")
+
+    def test_an_unshared_program(self):
+        self.assert_stays(f"{self.private}/true", "is not shared")
+
+    def test_an_unshared_mount_beneath_the_directory_on_either_side(self):
+        for host in "ab":
+            with self.subTest(host):
+                folder = self.pool.new_folder()
+                (folder / "sub dir").mkdir()
+                self.mount(host, "-t", "tmpfs", "tmpfs", folder / "sub dir")
+                self.assert_stays("seq 1", "sub dir' is not shared", cwd=folder)
+
+    def test_a_pinned_command_is_the_users_own_affair(self):
+        self.check(f"LB_ON=b cat {self.private}/file", "text\n")
+
+    def test_outputs_to_unshared_files_are_relayed(self):
+        self.assert_moves(f"seq 2 >{self.private}/out")
+        self.assert_moves(f"seq 3 >>{self.private}/out 2>&1")
+        self.assertEqual((self.private / "out").read_text(), "1\n2\n1\n2\n3\n")
+
+    def test_a_full_disk_behind_the_relay_fails_the_command(self):
+        self.mount("a", "-t", "tmpfs", "-o", "size=4k", "tmpfs", self.private)
+        self.assert_fails(self.pool.sh(f"LB_ON=b seq 5000 >{self.private}/out"), 1, "write error: No space left")
+
+    def test_input_from_an_unshared_file_stays_unless_pinned(self):
+        (self.private / "file").write_text("one\ntwo\n")
+        self.assert_stays(f"gzip <{self.private}/file >/dev/null", "its input .* is not shared")
+        self.assertRegex(self.trace(f"LB_ON=any; {{ gzip | cat; }} <{self.private}/file >/dev/null"), "gzip: runs locally")
+        self.check(f"{{ LB_ON=b sh -c 'read x; echo $x'; cat; }} <{self.private}/file", "one\ntwo\n")
+
+    def test_a_copy_of_a_system_program_passes_if_it_is_the_same(self):
+        self.replace("/usr/bin/seq")
+        self.assert_moves("seq 1")
+        self.replace("/usr/bin/seq", b"\0")
+        self.assert_stays("seq 1", "seq' differs")
+
+    def test_so_does_a_system_file_unless_it_may_be_written(self):
+        self.replace("/etc/group")
+        self.assert_moves("md5sum /etc/group")
+        self.assert_stays("/bin/true /etc/group", "group' is not shared")
+        self.replace("/etc/group", b"extra:x:4321:\n")
+        self.assert_stays("md5sum /etc/group", "group' differs")
+
+    def test_another_release(self):
+        self.replace("/etc/os-release", b"VERSION_ID=0\n")
+        self.assert_stays("seq 1", "its system is .*VERSION_ID=0")
+
+    def test_a_missing_locale(self):
+        self.assert_moves("LANG=C.UTF-8 seq 1")
+        self.mount("b", "-t", "tmpfs", "tmpfs", "/usr/lib/locale")
+        self.assert_stays("LANG=C.utf8 seq 1", "without the locale")
+
+    def test_a_compiler_needs_the_same_headers_and_tools(self):
+        (self.work / "main.c").write_text("#include <stdio.h>\nint main() { puts(\"built\"); }\n")
+        self.assert_moves("cc main.c")
+        self.check("./a.out", "built\n")
+        self.replace("/usr/bin/as", b"\0")
+        self.assert_stays("cc -c main.c", "as' differs")
+
+    def test_a_folder_of_system_headers_is_compared_by_its_contents(self):
+        self.replace("/usr/include/linux/limits.h")
+        self.assert_moves("cc -I/usr/include/linux --version")
+
+
+class TwoKernels(OneKernel):
+    """As between real machines, where device numbers prove nothing."""
+
+    @staticmethod
+    def make_pool():
+        pool = OneKernel.make_pool()
+        (pool.root / "boot_id").write_text("another\n")
+        pool.testbed("run", "b", "mount", "--bind", pool.root / "boot_id", "/proc/sys/kernel/random/boot_id")
+        return pool
+
+    def test_a_cloned_disk_is_not_the_same_disk(self):
+        self.mount("a", "-t", "tmpfs", "tmpfs", self.private)
+        inodes = {self.pool.testbed("run", host, "stat", "-c", "%i", self.private) for host in "ab"}
+        self.assertEqual(len(inodes), 1)
+        self.assert_stays("seq 1", "the directory .* is not shared", cwd=self.private)
+
+    def test_a_probe_leaves_no_trace(self):
+        folder = self.pool.root / "elsewhere"
+        folder.symlink_to(self.enterContext(tempfile.TemporaryDirectory(dir="/dev/shm")))
+        before = folder.stat().st_mtime_ns
+        self.check("LB_ON=b ls -A", "", cwd=folder)
+        self.assertEqual(folder.stat().st_mtime_ns, before)
