@@ -18,7 +18,7 @@ option(BUILD_TESTING "Build the tests" ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     -ffunction-sections -fdata-sections)
-add_link_options(-Wl,--gc-sections -Wl,--as-needed)
+add_link_options(-fuse-ld=mold -Wl,--gc-sections -Wl,--as-needed)
 add_compile_definitions(LBSH_VERSION="${PROJECT_VERSION}")
 if(LBSH_WERROR)
   add_compile_options(-Werror)

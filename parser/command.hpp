@@ -67,12 +67,12 @@ struct Assignment {
 
 struct SimpleCommand final : CommandOfKind<Command::Kind::Simple> {
   Sequence<Assignment> assignments;
-  Sequence<Word> words;
+  Sequence<Word, 3> words;
   Name* name = nullptr;  // set if the first word is a constant
 };
 
 struct Pipeline final : CommandOfKind<Command::Kind::Pipeline> {
-  Sequence<Command*> stages;
+  Sequence<Command*, 2> stages;
 };
 
 struct AndOr final : CommandOfKind<Command::Kind::AndOr> {
@@ -85,7 +85,7 @@ struct AndOr final : CommandOfKind<Command::Kind::AndOr> {
 };
 
 struct List final : CommandOfKind<Command::Kind::List> {
-  Sequence<Command*> items;
+  Sequence<Command*, 2> items;
 };
 
 template <Command::Kind K>

@@ -14,10 +14,7 @@ class Cursor {
  public:
   Cursor(Source& source, int first_line) : source_(source), line_(first_line - 1) {}
 
-  // The names from here to bump() are those that PEGTL's rules call.
-  struct eol_t {
-    static constexpr int ch = '\n';
-  };
+  // Call this before looking at a character: it may pull a line, or skip a continuation.
   [[gnu::always_inline]] bool empty() {
     return (position_ == text_.size() || text_[position_] == '\\') && !settle();
   }

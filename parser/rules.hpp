@@ -1,7 +1,6 @@
 // What the character grammar and the token grammar add to PEGTL. Only their two files include this.
 #pragma once
 
-#include <tao/pegtl/ascii.hpp>
 #include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
 
@@ -11,12 +10,9 @@ namespace lb::parser::rules {
 
 namespace pegtl = tao::pegtl;
 
-// Makes a PEGTL input that never rewinds: what a failed rule has consumed stays consumed. Both
-// grammars decide on one character or token, so parsing takes linear time.
-template <typename Input>
+// A PEGTL input that never rewinds: what a failed rule has consumed stays consumed. Both grammars
+// decide on one character or token, which their leaves get from the state, so parsing is linear.
 struct Forward {
-  using eol_t = typename Input::eol_t;
-
   struct Marker {
     static constexpr pegtl::rewind_mode next_rewind_mode = pegtl::rewind_mode::dontcare;
     bool operator()(bool matched) const { return matched; }
@@ -25,13 +21,6 @@ struct Forward {
   Marker mark() const {
     return {};
   }
-
-  [[gnu::always_inline]] bool empty() { return source.empty(); }
-  char peek_char() const { return source.peek_char(); }
-  void bump(size_t count) { source.bump(count); }
-  void bump_in_this_line(size_t count) { source.bump(count); }
-
-  Input& source;
 };
 
 // A rule that has `static bool matches(State&)` is a leaf. Under `must`, a rule that fails has the
@@ -42,7 +31,7 @@ struct Control {
 
   template <pegtl::apply_mode A, pegtl::rewind_mode, template <typename...> class Action,
             template <typename...> class Self, typename Input, typename State>
-  static bool match(Input& input, State& state) {
+  [[gnu::always_inline]] static bool match(Input& input, State& state) {
     if constexpr (requires { Rule::matches(state); }) {
       return Rule::matches(state);
     } else {
@@ -76,7 +65,7 @@ struct act {
 
 template <typename Rule, typename State>
 bool run(State& state) {
-  Forward<std::remove_reference_t<decltype(state.cursor())>> input{state.cursor()};
+  Forward input;
   return pegtl::parse<Rule, pegtl::nothing, Control>(input, state);
 }
 

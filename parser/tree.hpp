@@ -16,7 +16,7 @@ class Pattern;
 class Tree;
 
 // A list whose items are in a Tree's memory. Copies share them.
-template <typename T>
+template <typename T, uint32_t FirstCapacity = 1>
 class Sequence {
  public:
   [[gnu::always_inline]] inline T& push_back(Tree& tree, const T& item);
@@ -68,7 +68,7 @@ class Tree : public std::enable_shared_from_this<Tree> {
  private:
   static constexpr size_t kAlignment = alignof(void*);
 
-  void* take(size_t size) {
+  [[gnu::always_inline]] void* take(size_t size) {
     size = (size + kAlignment - 1) & ~(kAlignment - 1);
     if (size > free_.size()) [[unlikely]]
       add_block(size);
@@ -79,24 +79,24 @@ class Tree : public std::enable_shared_from_this<Tree> {
   alignas(kAlignment) char first_block_[768];
   std::span<char> free_{first_block_};
   std::vector<std::unique_ptr<char[]>> blocks_;
-  Sequence<Name*> names_;
-  Sequence<Pattern*> patterns_;
+  Sequence<Name*, 12> names_;
+  Sequence<Pattern*, 4> patterns_;
 };
 
-template <typename T>
-T& Sequence<T>::push_back(Tree& tree, const T& item) {
+template <typename T, uint32_t FirstCapacity>
+T& Sequence<T, FirstCapacity>::push_back(Tree& tree, const T& item) {
   if (size_ == capacity_) {
     if (size_ > 0) {
       grow(tree);
     } else {
-      items_ = tree.allocate<T>(capacity_ = 1);
+      items_ = tree.allocate<T>(capacity_ = FirstCapacity);
     }
   }
   return *new (items_ + size_++) T(item);
 }
 
-template <typename T>
-void Sequence<T>::grow(Tree& tree) {
+template <typename T, uint32_t FirstCapacity>
+void Sequence<T, FirstCapacity>::grow(Tree& tree) {
   T* larger = tree.allocate<T>(capacity_ = std::max(capacity_ * 2, 4U));
   std::uninitialized_copy(begin(), end(), larger);
   items_ = larger;

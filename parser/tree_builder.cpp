@@ -7,24 +7,6 @@
 #include "parser/word_analysis.hpp"
 
 namespace lb::parser {
-namespace {
-
-bool is_constant(const Word& word, std::string_view text) {
-  return word.shape == Word::Shape::Constant && word.parts[0].text() == text;
-}
-
-// Whether the last of these words names a declaration utility.
-bool ends_in_declaration(const Sequence<Word>& words) {
-  const Word& last = words.back();
-  if (!is_constant(last, "export") && !is_constant(last, "readonly") &&
-      !is_constant(last, "local")) {
-    return false;
-  }
-  return std::all_of(words.begin(), words.end() - 1,
-                     [](const Word& word) { return is_constant(word, "command"); });
-}
-
-}  // namespace
 
 void TreeBuilder::fail(TokenKind expected) {
   lexer_.fail("'" + std::string(spelling(expected)) + "'");
@@ -36,7 +18,7 @@ Command* TreeBuilder::pop() {
 
 // Adds the top command to the Node beneath it, which is first made of what is there if need be.
 template <typename Node>
-void TreeBuilder::join(Sequence<Command*> Node::*members) {
+void TreeBuilder::join(Sequence<Command*, 2> Node::*members) {
   Command* last = pop();
   if (top_->kind != Node::kKind) {
     Command* first = pop();
@@ -72,6 +54,7 @@ bool TreeBuilder::open_simple_command() {
     return false;
   }
   push<SimpleCommand>(token.line);
+  expects_name_ = true;
   declares_ = false;
   return true;
 }
@@ -102,10 +85,11 @@ void TreeBuilder::add_command_word(Word& word) {
     return;
   }
   const Word& added = command.words.push_back(tree_, finished(word));
-  if (command.words.size() == 1 && added.shape == Word::Shape::Constant) {
-    command.name = tree_.hold(context().names.intern(added.parts[0].text()));
-  }
-  declares_ = declares_ || ends_in_declaration(command.words);
+  if (!std::exchange(expects_name_, false) || added.shape != Word::Shape::Constant) return;
+  const std::string_view name = added.parts[0].text();
+  if (command.words.size() == 1) command.name = tree_.hold(context().names.intern(name));
+  expects_name_ = name == "command";
+  declares_ = name == "export" || name == "readonly" || name == "local";
 }
 
 bool TreeBuilder::open_function() {

@@ -85,7 +85,7 @@ class TreeBuilder {
   }
   Command* pop();
   template <typename Node>
-  void join(Sequence<Command*> Node::*members);
+  void join(Sequence<Command*, 2> Node::*members);
   template <typename Node>
   void wrap(Command*& command);
   const Word& finished(Word& word);
@@ -93,9 +93,10 @@ class TreeBuilder {
   Lexer& lexer_;
   Tree& tree_;
   Command* top_ = nullptr;  // kept apart, so that a lone command needs no stack
-  Sequence<Command*> below_;
+  Sequence<Command*, 8> below_;
   bool strips_tabs_ = false;
-  bool declares_ = false;  // the command's arguments may be assignments
+  bool expects_name_ = false;  // the next word names the utility
+  bool declares_ = false;      // the command's arguments may be assignments
 };
 
 }  // namespace lb::parser

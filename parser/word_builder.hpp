@@ -26,7 +26,7 @@ class WordBuilder {
   void set_token_kind(TokenKind kind) { token_kind_ = kind; }
   [[noreturn]] void fail(std::string_view closing) const;
 
-  void add_text(std::string_view text, bool quoted) {
+  [[gnu::always_inline]] void add_text(std::string_view text, bool quoted) {
     if (word_.parts.empty() || word_.parts.back().kind != WordPart::Kind::Literal ||
         word_.parts.back().quoted != quoted) {
       word_.parts.push_back(tree_, {WordPart::Kind::Literal, quoted, tree_.copy(text)});

@@ -12,7 +12,6 @@ namespace {
 using pegtl::if_must;
 using pegtl::if_then_else;
 using pegtl::must;
-using pegtl::one;
 using pegtl::opt;
 using pegtl::plus;
 using pegtl::seq;
@@ -32,6 +31,14 @@ constexpr auto kCharacterSet = [] {
   for (const char c : {Members...}) set[byte(c)] = true;
   return set;
 }();
+
+template <char C>
+struct one {
+  [[gnu::always_inline]] static bool matches(B& builder) {
+    Cursor& cursor = builder.cursor();
+    return !cursor.empty() && cursor.peek_char() == C && (cursor.bump(), true);
+  }
+};
 
 // Ordinary text, up to one of the given characters or one that may start an expansion.
 template <bool Quoted, char... Stops>

@@ -9,6 +9,13 @@ namespace {
 constexpr size_t kFirstCapacity = 256;
 constexpr size_t kFewestToCollect = 1024;
 
+// FNV-1a: for names this short it is several times as fast as std::hash.
+size_t hash_of(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash ^ hash >> 32;
+}
+
 bool is_garbage(const Symbol& symbol) {
   const Variable& variable = symbol.variable;
   return symbol.references == 0 && !symbol.function.body && !variable.value.is_set() &&
@@ -28,7 +35,7 @@ SymbolTable::Slot& SymbolTable::find_slot(std::string_view text, size_t hash) {
 }
 
 Symbol& SymbolTable::intern(std::string_view text) {
-  const size_t hash = std::hash<std::string_view>()(text);
+  const size_t hash = hash_of(text);
   Slot& slot = find_slot(text, hash);
   if (slot.symbol) return *slot.symbol;
 
