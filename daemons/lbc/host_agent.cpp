@@ -73,11 +73,14 @@ void reload(const MachineDir& dir) {
     enquire(dir.socket(name), status_query(dir, wire::kUser, dir.machine()));
 }
 
+std::string config_problem_of(const MachineDir& dir) {
+  const std::string problem = load_send_config(dir.config(kSendFile)).problem;
+  return problem.empty() ? load_receive_config(dir.config(kReceiveFile)).problem : problem;
+}
+
 void check(const MachineDir& dir) {
-  for (const std::string& problem : {load_send_config(dir.config(kSendFile)).problem,
-                                     load_receive_config(dir.config(kReceiveFile)).problem}) {
-    if (!problem.empty()) throw std::runtime_error(problem);
-  }
+  if (const std::string problem = config_problem_of(dir); !problem.empty())
+    throw std::runtime_error(problem);
 }
 
 void await_peers(const MachineDir& dir, const std::vector<std::string>& peers) {
@@ -100,8 +103,7 @@ void await_peers(const MachineDir& dir, const std::vector<std::string>& peers) {
 }
 
 void start(const MachineDir& dir, const wire::Message& orders) {
-  // The roster may have grown. The rules stay as they are: that is for `lbc reconfig`.
-  if (const auto pid = running_daemon(dir, "lblim")) ::kill(*pid, SIGHUP);
+  if (config_problem_of(dir).empty()) reload(dir);
   start_daemons(dir, kDaemons);
   // When one host plays several machines, its shells start from the first.
   const wire::Line& home = orders.require("HOME").head;
@@ -150,9 +152,9 @@ void secure_folder(const std::string& path) {
   const auto status = status_of(path);
   if (!status || !S_ISDIR(status->st_mode)) throw std::runtime_error(path + " is not a folder");
   if (status->st_uid != ::geteuid()) throw std::runtime_error(path + " belongs to another user");
-  if ((status->st_mode & S_ISVTX) != 0)
+  if ((status->st_mode & S_ISVTX) != 0 && !list_directory(path).empty())
     throw std::runtime_error(path + " is a public folder; use one inside it");
-  if ((status->st_mode & 022) != 0 && ::chmod(path.c_str(), status->st_mode & ~022U) != 0)
+  if ((status->st_mode & 022) != 0 && ::chmod(path.c_str(), status->st_mode & 0755) != 0)
     throw_errno(path);
 }
 

@@ -19,12 +19,18 @@ bool has_own_refusal(const Offer& offer) {
 
 // All are served at once: one machine's answer may depend on another's questions being answered.
 void await_all(std::list<Offer>& offers) {
-  while (true) {
+  auto deadline = wire::Clock::time_point::max();
+  while (wire::Clock::now() < deadline) {
     std::vector<pollfd> set;
     for (Offer& offer : offers) {
       offer.advance();
       if (has_own_refusal(offer)) return;
-      if (!offer.answer()) set.push_back({offer.fd(), POLLIN, 0});
+      if (!offer.answer()) {
+        set.push_back({offer.fd(), POLLIN, 0});
+      } else if (!offer.answer()->accepted()) {
+        // The machine that is the cause, if there is one, will say so in a moment.
+        deadline = std::min(deadline, wire::Clock::now() + kOfferTick);
+      }
     }
     if (set.empty()) return;
     ::poll(set.data(), set.size(), kOfferTick.count());

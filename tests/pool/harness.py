@@ -141,7 +141,6 @@ class Pool:
         for path in self.dir.glob("*/lb.config.*"):
             path.unlink()
         self.lbc("up")
-        self.lbc("reconfig")
 
     def processes(self):
         """Every living process of this pool: daemons, keepers, shells and tasks all have its HOME."""

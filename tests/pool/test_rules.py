@@ -111,7 +111,7 @@ class Rules(PoolTest):
         self.receive("NONE")
         self.check("LB_ON=any printenv LB_MACHINE", "n3\n")
         self.pool.configure("n3", "receive", self.pool.rules("NONE"))
-        self.assert_stays("seq 1", "not on n2: .*NONE.*not on n3: ")
+        self.assert_stays("seq 1", "not on n[23]: .*NONE.*not on n[23]: .*NONE")
 
     def test_a_pipeline_starts_whole_or_not_at_all(self):
         self.receive("NOTCOMMAND tac")
