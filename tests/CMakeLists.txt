@@ -1,3 +1,4 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_subdirectory(unit)
+add_subdirectory(pool)

@@ -14,3 +14,11 @@ function(lb_unit_test name)
   target_link_libraries(${name}_test PRIVATE catch_main ${arg_USES})
   add_test(NAME unit.${name} COMMAND ${name}_test)
 endfunction()
+
+lb_unit_test(planner SOURCES planner/planner_test.cpp USES lb_planner)
+lb_unit_test(remote
+  SOURCES remote/codec_test.cpp remote/files_test.cpp remote/messages_test.cpp
+  USES lb_remote)
+lb_unit_test(daemons
+  SOURCES daemons/acceptance_test.cpp daemons/config_test.cpp daemons/scheduler_test.cpp
+  USES lb_daemons_policy)

@@ -1,0 +1,31 @@
+# pool_test(NAME ARGUMENT...)
+function(pool_test name)
+  add_test(NAME pool.${name}
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${ARGN})
+  set(environment LBSH_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  if(LBSH_SANITIZE)
+    list(APPEND environment LBSH_SANITIZED=1)
+  endif()
+  set_tests_properties(pool.${name} PROPERTIES
+                       ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+foreach(topic differential faults files lbc placement)
+  pool_test(${topic} test_${topic}.Loopback)
+endforeach()
+foreach(topic protocol rules soak terminal)
+  pool_test(${topic} test_${topic})
+endforeach()
+pool_test(none test_placement.NoPool)
+pool_test(ordinary_user --ordinary-user
+          test_differential.Loopback test_lbc.Loopback test_placement.Loopback test_rules
+          test_terminal)
+
+# These need root and cgroup v1, and are skipped without.
+foreach(topic differential faults lbc placement)
+  pool_test(hosts.${topic} test_${topic}.Hosts)
+endforeach()
+pool_test(hosts.files test_files.OneKernel test_files.TwoKernels)
+
+# Its thousand tasks would starve any test that ran beside it.
+set_tests_properties(pool.soak PROPERTIES RUN_SERIAL ON)
