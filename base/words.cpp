@@ -35,6 +35,9 @@ std::string printable(std::string_view text) {
   for (const unsigned char c : text) {
     if (c >= ' ' && c != 0x7f) {
       shown += static_cast<char>(c);
+    } else if (const size_t named = std::string_view("\n\r\t").find(static_cast<char>(c));
+               named < 3) {
+      shown += {'\\', "nrt"[named]};
     } else {
       shown += {'\\', 'x', "0123456789abcdef"[c >> 4], "0123456789abcdef"[c & 15]};
     }

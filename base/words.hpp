@@ -15,7 +15,7 @@ namespace lb {
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators);
 std::string join_words(std::span<const std::string> words, std::string_view separator = " ");
 std::string lower_case(std::string_view text);
-// Shows control characters as \xNN, so that a user's text cannot forge a line or drive a terminal.
+// Spells out control characters, so that a user's text cannot forge a line or drive a terminal.
 std::string printable(std::string_view text);
 std::string in_quotes(std::string_view text);
 // The value of NAME in a list of NAME=value.
@@ -25,10 +25,10 @@ std::optional<std::string_view> find_variable(std::span<const std::string> envir
 std::vector<char*> c_strings(std::span<const std::string> words);
 
 template <class Number>
-std::optional<Number> to_number(std::string_view text) {
+std::optional<Number> to_number(std::string_view text, auto... base) {
   Number value{};
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
   if (error != std::errc() || stop != end) return std::nullopt;
   return value;
 }

@@ -5,5 +5,5 @@ lb_part(parser
           here_document.cpp lexer.cpp parser.cpp pattern.cpp printer.cpp quote.cpp tree.cpp
           tree_builder.cpp word_analysis.cpp word_builder.cpp word_grammar.cpp
           word_printer.cpp
-  PRIVATE taocpp::pegtl)
+  PRIVATE lb_base taocpp::pegtl)
 set_target_properties(lb_parser PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${LBSH_LTO})

@@ -58,8 +58,8 @@ void HereDocument::read_body(Context& context, Cursor& cursor, Tree& tree) const
     *body_ = parse_expandable_text(context, tree, text, first_line);
   } else if (!text.empty()) {
     body_->parts.push_back(tree, {WordPart::Kind::Literal, true, tree.copy(text)});
-    analyse(*body_);
   }
+  analyse(*body_);
 }
 
 }  // namespace lb::parser

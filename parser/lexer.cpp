@@ -1,7 +1,7 @@
 #include "parser/lexer.hpp"
 
+#include "base/words.hpp"
 #include "parser/characters.hpp"
-#include "parser/quote.hpp"
 #include "parser/word_builder.hpp"
 #include "parser/word_grammar.hpp"
 
@@ -9,7 +9,6 @@ namespace lb::parser {
 namespace {
 
 constexpr size_t kLongestIoNumber = 9;
-constexpr size_t kLongestExcerpt = 40;
 
 void skip_blanks_and_comment(Cursor& cursor) {
   while (!cursor.empty() && is_blank(cursor.peek_char())) cursor.bump();
@@ -85,7 +84,10 @@ void Lexer::fail(std::string_view expected) {
   if (token.kind == TokenKind::Newline) {
     found = "the end of the line";
   } else if (token.kind != TokenKind::End) {
-    found = "'" + printable(cursor_.text_since(token.position).substr(0, kLongestExcerpt)) + "'";
+    found = in_quotes(cursor_.text_since(token.position));
+  }
+  if (cursor_.text_since(0).find("\r\n") != std::string_view::npos) {
+    found += " (lines end in CR LF, and the shell takes the CR for text)";
   }
   throw SyntaxError{token.line, "expected " + std::string(expected) + ", but found " + found};
 }

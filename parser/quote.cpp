@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/words.hpp"
 #include "parser/characters.hpp"
 
 namespace lb::parser {
@@ -35,21 +36,6 @@ std::string quoted_on_one_line(std::string_view text) {
     escaped += c;
   }
   return "$'" + printable(escaped) + '\'';
-}
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= ' ' && byte != 0x7F) {
-      shown += c;
-    } else if (const size_t named = std::string_view("\n\r\t").find(c); named < 3) {
-      shown += {'\\', "nrt"[named]};
-    } else {
-      shown += {'\\', 'x', "01234567"[byte >> 4], "0123456789abcdef"[byte & 15]};
-    }
-  }
-  return shown;
 }
 
 }  // namespace lb::parser

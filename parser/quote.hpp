@@ -13,7 +13,4 @@ std::string quoted_if_needed(std::string_view text);
 // The same on one line, with $'…' if there are control characters.
 std::string quoted_on_one_line(std::string_view text);
 
-// For messages: control characters are spelled out, so that they cannot act on a terminal or log.
-std::string printable(std::string_view text);
-
 }  // namespace lb::parser

@@ -2,3 +2,10 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_subdirectory(unit)
 add_subdirectory(pool)
+
+
+add_test(NAME spec
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/spec/run.py $<TARGET_FILE:lbsh>)
+add_test(NAME terminal
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/terminal/test_prompt.py)
+set_tests_properties(terminal PROPERTIES ENVIRONMENT LBSH=$<TARGET_FILE:lbsh>)

@@ -14,7 +14,7 @@ namespace {
   while (!text.empty() && parser::is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && parser::is_space(text.back())) text.remove_suffix(1);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  if (const auto value = parse_number<int64_t>(text)) return *value;
+  if (const auto value = to_number<int64_t>(text)) return *value;
   throw Error{"'" + std::string(operand) + "' is not an integer", kMisuse};
 }
 

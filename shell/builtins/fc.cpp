@@ -45,7 +45,7 @@ Request parse_request(Args args) {
 int find_entry(const History& history, const std::string& text) {
   const int previous = history.last() - 1;
   if (const auto number =
-          parse_number<int>(std::string_view(text).substr(text.starts_with('+') ? 1 : 0))) {
+          to_number<int>(std::string_view(text).substr(text.starts_with('+') ? 1 : 0))) {
     return std::clamp(*number < 0 ? history.last() + *number : *number, history.first(), previous);
   }
   for (int number = previous; number >= history.first(); --number) {

@@ -20,7 +20,7 @@ int status_operand(Args args, int fallback) {
   const Args operands = after_double_dash(args);
   if (operands.empty()) return fallback;
   require_at_most(operands, 1);
-  const auto status = parse_number<int64_t>(operands[0]);
+  const auto status = to_number<int64_t>(operands[0]);
   if (!status) throw Error{"'" + operands[0] + "' is not a number", kMisuse};
   return static_cast<int>(*status & 0xFF);
 }

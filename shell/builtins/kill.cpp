@@ -36,7 +36,7 @@ void send(Shell& shell, const std::string& target, int signal) {
     if (job.state() == Job::State::Stopped && (signal == SIGTERM || signal == SIGHUP)) job.resume();
     return;
   }
-  const auto pid = parse_number<pid_t>(target);
+  const auto pid = to_number<pid_t>(target);
   if (!pid) throw Error{"'" + target + "' is neither a process nor a job"};
   if (::kill(*pid, signal) != 0) throw system_error(target);
 }

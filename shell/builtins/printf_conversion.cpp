@@ -64,7 +64,7 @@ Number Conversion::number(const std::string& argument, Parse parse) {
 
 int64_t Conversion::signed_value(const std::string& argument) {
   if (!argument.starts_with('0') && !argument.starts_with("-0")) {
-    if (const auto plain = parse_number<int64_t>(argument)) return *plain;
+    if (const auto plain = to_number<int64_t>(argument)) return *plain;
   }
   return number<int64_t>(argument,
                          [](const char* text, char** end) { return std::strtoimax(text, end, 0); });

@@ -57,7 +57,7 @@ void show(Shell& shell, const Resource& resource, bool hard, bool labelled) {
 void change(const Resource& resource, const std::string& text, bool soft, bool hard) {
   rlim_t limit = RLIM_INFINITY;
   if (text != "unlimited") {
-    const auto count = parse_number<rlim_t>(text);
+    const auto count = to_number<rlim_t>(text);
     if (!count || __builtin_mul_overflow(*count, resource.unit, &limit))
       throw Error{"'" + text + "' is not a limit"};
   }

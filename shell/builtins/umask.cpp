@@ -90,7 +90,7 @@ Outcome builtin_umask(Shell& shell, Args args) {
     return {};
   }
   const std::string& mode = options.operands()[0];
-  if (const auto number = parse_number<mode_t>(mode, 8); number && *number <= 07777) {
+  if (const auto number = to_number<mode_t>(mode, 8); number && *number <= 07777) {
     ::umask(*number & kAll);
   } else if (const auto permissions = SymbolicMode(mode, ~mask & kAll).apply()) {
     ::umask(~*permissions & kAll);

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "base/words.hpp"
 #include "parser/printer.hpp"
 #include "shell/exec/assignments.hpp"
 #include "shell/exec/external.hpp"
@@ -49,7 +50,7 @@ struct Stage {
     redirections.make_permanent();
     if (dispatch) dispatch->start(index, descriptors);
     return replace_process(shell, expanded->program, expanded->argv,
-                           c_array(expanded->environment).data());
+                           c_strings(expanded->environment).data());
   }
 };
 
@@ -91,7 +92,7 @@ Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
     if (expanded && shell.options.xtrace) trace(shell, *stages[i], *expanded);
     if (expanded && !dispatch && !expanded->has_redirections && can_spawn(shell, role)) {
       spawn_into(shell, job, expanded->program, expanded->argv,
-                 c_array(expanded->environment).data(), {input.get(), next.write.get()});
+                 c_strings(expanded->environment).data(), {input.get(), next.write.get()});
     } else if (fork_into(shell, job, role)) {
       next.read.reset();
       if (result) *result = {};

@@ -130,9 +130,7 @@ bool fill_placeholders(Shell& shell, const parser::Word& text, int64_t* placehol
   parser::Tree tree;
   parser::Expression expression;
   if (const char* cause = parser::compile_arithmetic(*text, shell.parsing, tree, expression)) {
-    constexpr size_t kLongestExcerpt = 200;
-    throw Error{"arithmetic: " + std::string(cause) + " in '" + text->substr(0, kLongestExcerpt) +
-                "'"};
+    throw Error{"arithmetic: " + std::string(cause) + " in " + in_quotes(*text)};
   }
   return run(shell, expression, nullptr);
 }

@@ -98,17 +98,14 @@ LineReader::Result Editor::read(const std::string& prompt, std::string& line) {
     bool readable = false;
     {
       const SignalBlock block;
+      attend_to_signals();
       if (!is_pending(SIGINT) && !is_pending(SIGHUP)) readable = block.await_signal(STDIN_FILENO);
     }
     if (is_pending(SIGINT) || is_pending(SIGHUP)) {
       abandon_line();
       return LineReader::Result::Interrupted;
     }
-    if (readable) {
-      rl_callback_read_char();
-    } else {
-      attend_to_signals();
-    }
+    if (readable) rl_callback_read_char();
   }
   if (!answer.line) return LineReader::Result::End;
   line += *answer.line;

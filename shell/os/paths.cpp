@@ -7,23 +7,24 @@
 #include <cstdlib>
 #include <memory>
 
+#include "base/paths.hpp"
+
 namespace lb::shell {
 
 bool is_directory(const std::string& path) {
-  struct stat info;
-  return ::stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode);
+  const auto info = status_of(path);
+  return info && S_ISDIR(info->st_mode);
 }
 
 bool is_regular_file(const std::string& path) {
-  struct stat info;
-  return ::stat(path.c_str(), &info) == 0 && S_ISREG(info.st_mode);
+  const auto info = status_of(path);
+  return info && S_ISREG(info->st_mode);
 }
 
 bool is_same_file(const std::string& one, const std::string& other) {
-  struct stat first;
-  struct stat second;
-  return ::stat(one.c_str(), &first) == 0 && ::stat(other.c_str(), &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+  const auto first = status_of(one);
+  const auto second = status_of(other);
+  return first && second && same_file(*first, *second);
 }
 
 bool may_access(const std::string& path, int mode) {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "base/fd.hpp"
+#include "base/words.hpp"
 
 namespace lb::shell {
 namespace {
@@ -23,24 +24,12 @@ bool looks_like_text(const char* path) {
   return bytes.substr(0, bytes.find('\n')).find('\0') == std::string_view::npos;
 }
 
-void append_pointers(std::span<const std::string> strings, std::vector<char*>& array) {
-  array.reserve(array.size() + strings.size() + 1);
-  for (const std::string& each : strings) array.push_back(const_cast<char*>(each.c_str()));
-  array.push_back(nullptr);
-}
-
 }  // namespace
-
-std::vector<char*> c_array(std::span<const std::string> strings) {
-  std::vector<char*> array;
-  append_pointers(strings, array);
-  return array;
-}
 
 Program::Program(const std::string& path, std::span<const std::string> argv,
                  char* const* environment, bool posix)
-    : path_(path), argv_(kScriptArguments), environment_(environment), posix_(posix) {
-  append_pointers(argv, argv_);
+    : path_(path), argv_(c_strings(argv)), environment_(environment), posix_(posix) {
+  argv_.insert(argv_.begin(), kScriptArguments, nullptr);
 }
 
 // Also runs in the child of vfork, so it must not allocate.

@@ -10,9 +10,6 @@
 
 namespace lb::shell {
 
-// A null-terminated array that points into the strings.
-std::vector<char*> c_array(std::span<const std::string> strings);
-
 // A program that is ready to be executed. If the kernel does not know its format and it looks like
 // text, a new copy of this shell runs it.
 class Program {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "parser/quote.hpp"
+#include "base/words.hpp"
 
 namespace lb::shell {
 namespace {
@@ -30,7 +30,7 @@ void Shell::report(std::string_view message) {
   std::string text = frame.source_name ? *frame.source_name : own_name;
   if (line > 0 && (!options.interactive || frame.source_name))
     text += ": line " + std::to_string(line);
-  write_all(STDERR_FILENO, parser::printable(text.append(": ").append(message)) + '\n');
+  write_all(STDERR_FILENO, printable(text.append(": ").append(message)) + '\n');
 }
 
 }  // namespace lb::shell

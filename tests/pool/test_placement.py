@@ -36,7 +36,7 @@ class Loopback(PoolTest):
 
     def test_an_unknown_machine_is_an_error(self):
         self.assert_fails(self.pool.sh("LB_ON=n9 touch made"), 126, "touch: cannot run on n9: the pool has no such")
-        self.assert_fails(self.pool.sh("LB_ON='a b\n' touch made"), 126, r"cannot run on a b\\x0a")
+        self.assert_fails(self.pool.sh("LB_ON='a b\n' touch made"), 126, r"cannot run on a b\\n")
         self.assertEqual(list(self.work.iterdir()), [])
 
     def test_a_missing_program_names_the_machine(self):

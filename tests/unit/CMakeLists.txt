@@ -22,3 +22,8 @@ lb_unit_test(remote
 lb_unit_test(daemons
   SOURCES daemons/acceptance_test.cpp daemons/config_test.cpp daemons/scheduler_test.cpp
   USES lb_daemons_policy)
+
+lb_unit_test(parser
+  SOURCES parser/dump.cpp parser/parser_test.cpp parser/pattern_test.cpp parser/random_script.cpp
+  USES lb_parser)
+lb_unit_test(shell SOURCES shell/placement_test.cpp shell/variables_test.cpp USES lb_shell)
