@@ -39,7 +39,11 @@ Outcome builtin_jobs(Shell& shell, Args args) {
     if (std::ranges::find(chosen, job) == chosen.end()) chosen.push_back(job);
   });
   if (options.operands().empty()) {
-    for (auto& [number, job] : shell.jobs.all()) chosen.push_back(&job);
+    for (auto& [number, job] : shell.jobs.all()) {
+      // A subshell cannot make its parent forget a finished job, so $(jobs) would count it for
+      // ever.
+      if (!shell.jobs.is_inherited() || job.state() != Job::State::Done) chosen.push_back(&job);
+    }
   }
 
   const auto marked = shell.jobs.current_and_previous();

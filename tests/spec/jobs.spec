@@ -45,6 +45,11 @@ none
 [1] + Done(2)                 ( exit 2 )
 -- differs dash bash
 
+## a subshell lists only the jobs that are still there
+sleep 0.05 & while [ "$(jobs | wc -l)" -gt 0 ]; do sleep 0.02; done; wait $!; echo $?
+-- out
+0
+
 ## set -m gives each job a process group, and its input
 group() { read -r _ _ _ _ id _ </proc/self/stat; echo $id; }
 mine=$(group); set -m; group >f & wait; [ "$(cat f)" = $! ] && echo own group
