@@ -12,7 +12,7 @@ lb_part(daemons/config
 
 lb_part(daemons/policy
   SOURCES policy/acceptance.cpp policy/costs.cpp policy/escapes.cpp policy/ledger.cpp
-          policy/scheduler.cpp
+          policy/scheduler.cpp policy/turnstile.cpp
   USES lb_daemons_config)
 
 lb_part(daemons/common

@@ -57,7 +57,7 @@ std::vector<pid_t> running_keepers(const remote::MachineDir& dir) {
   std::vector<pid_t> keepers;
   for (const ProcessStatus& process : all_processes()) {
     if (process.name != remote::kKeeperName) continue;
-    // A keeper is a fork of lbrm, and still has its command line.
+    // A keeper is a fork of lbrm, and still has its options.
     const std::string command_line = read_file(proc_path(process.pid, "cmdline")).value_or("");
     if (has_option(command_line, "--dir", dir.pool()) &&
         has_option(command_line, "--machine", dir.machine())) {

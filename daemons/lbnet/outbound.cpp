@@ -115,7 +115,7 @@ void Outbound::tick() {
     const bool overdue =
         route->waiting &&
         Clock::now() - route->began >
-            (lively ? std::max(route->waiting->opening.patience, kShortestDial) : kShortestDial);
+            (lively ? route->waiting->opening.silence + kShortestDial : kShortestDial);
     // It may have restarted meanwhile, and would then reset the connection under a request.
     const bool doubtful = !lively && !route->waiting && route->tunnel->is_free();
     if (!overdue && !doubtful) continue;

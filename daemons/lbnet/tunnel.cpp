@@ -18,6 +18,7 @@ constexpr size_t kHighWater = size_t{1} << 18;
 constexpr int kRoundsPerTurn = 16;
 constexpr Milliseconds kPingPause{900};
 constexpr seconds kHandshakeLimit{30};
+constexpr seconds kLongestWait{60};  // for a daemon that is merely slow
 constexpr seconds kIdleLimit{120};
 
 }  // namespace
@@ -213,6 +214,18 @@ bool Tunnel::is_sound() {
   return !broken_;
 }
 
+bool Tunnel::daemon_is_hung() const {
+  const Opening& opening = passage_->opening;
+  const auto waited = Clock::now() - passage_->began;
+  if (passage_->spoke || !passage_->local || opening.patience <= seconds(0) ||
+      waited < opening.patience)
+    return false;
+  const int local = passage_->local->fd();
+  const bool stuck =
+      waited > kLongestWait || (wire::is_unread(local) && !wire::peer_is_busy(local));
+  return stuck && unread_bytes(local) == 0;
+}
+
 void Tunnel::tick() {
   const Clock::time_point now = Clock::now();
   if (!passage_) {
@@ -221,13 +234,8 @@ void Tunnel::tick() {
     return;
   }
   Passage& passage = *passage_;
-  const bool overdue =
-      passage.opening.patience > seconds(0) && now - passage.began > passage.opening.patience;
-  if (!dialled_ && overdue && !passage.spoke && passage.local &&
-      unread_bytes(passage.local->fd()) == 0) {
-    // Now the daemon's ACPT cannot be sent, and so the task can never start.
-    ::shutdown(passage.local->fd(), SHUT_RDWR);
-  }
+  // After this the daemon's ACPT cannot be sent, and so the task can never start.
+  if (!dialled_ && daemon_is_hung()) ::shutdown(passage.local->fd(), SHUT_RDWR);
   if (outgoing_.empty() && now - last_sent_ >= kPingPause)
     wire::append_frame(outgoing_, {FrameKind::kPing});
   // Time in which this end was not reading, because its task is stopped, is not the peer's silence.

@@ -71,6 +71,7 @@ class Tunnel {
   void send_close();
   void explain_silence(std::string_view kind, const std::string& text);
   bool is_congested() const;
+  bool daemon_is_hung() const;
 
   EventLoop& loop_;
   Watch socket_;

@@ -6,6 +6,7 @@
 #include "daemons/config/config_files.hpp"
 #include "daemons/lbsm/task_informant.hpp"
 #include "daemons/policy/scheduler.hpp"
+#include "daemons/policy/turnstile.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -22,9 +23,10 @@ class SendManager {
                [this](Loads loads) { scheduler_.on_loads(std::move(loads)); }),
         server_(daemon, wire::kSendManager, wire::kLargestQuery,
                 [this](Session& session, const Sender& sender, const wire::Message& message) {
-                  session.send(answer(sender, message));
+                  on_message(session, sender, message);
                 }),
-        tick_(daemon.loop) {
+        tick_(daemon.loop),
+        next_admission_(daemon.loop) {
     daemon.configure_with([this] { configure(); });
     tick_.every(kReportPeriod, [this] { tick(); });
     tick();
@@ -48,6 +50,23 @@ class SendManager {
   void tick() {
     ::unlink(daemon_.dir().hung_marker().c_str());
     scheduler_.on_tick(Clock::now());
+  }
+
+  void on_message(Session& session, const Sender& sender, const wire::Message& message) {
+    const wire::Message reply = answer(sender, message);
+    if (message.find("TURN") == nullptr) return session.send(reply);
+    const Ledger::Ticket ticket{message.value("JOBx"),
+                                message.require("RUNS").head.number<size_t>(0)};
+    if (!followed_.contains(ticket)) return session.send(reply);
+    turnstile_.arrive(ticket, [waiter = session.weak_from_this(), reply] {
+      if (const auto still_there = waiter.lock()) still_there->send(reply);
+    });
+    admit();
+  }
+
+  void admit() {
+    turnstile_.admit(scheduler_.whole_cpus(), scheduler_.is_sending(Clock::now()));
+    if (turnstile_.has_waiting()) next_admission_.after(Milliseconds(20), [this] { admit(); });
   }
 
   wire::Message answer(const Sender& sender, const wire::Message& message) {
@@ -90,6 +109,8 @@ class SendManager {
     scheduler_.on_start(ticket, task, Clock::now());
     const auto on_end = [this, ticket] {
       scheduler_.on_end(ticket);
+      turnstile_.leave(ticket);
+      admit();
       followed_.erase(ticket);
     };
     followed_.try_emplace(ticket, daemon_.loop, std::move(process), on_end)
@@ -98,12 +119,14 @@ class SendManager {
 
   const Daemon& daemon_;
   Scheduler scheduler_;
+  Turnstile turnstile_;
   TaskInformant informant_;
   LoadFeed loads_;
   std::map<Ledger::Ticket, Watch> followed_;
   uint64_t nameless_jobs_ = 0;
   Server server_;
   Timer tick_;
+  Timer next_admission_;
 };
 
 }  // namespace

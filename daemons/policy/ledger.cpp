@@ -10,12 +10,15 @@ void Ledger::enter(const Ticket& ticket, const std::string& machine, double cpu_
   deadlines_.emplace_back(now + kTimeToConfirm, ticket);
   Backlog& backlog = backlogs_[machine];
   ++backlog.tasks;
+  ++backlog.unconfirmed;
   backlog.cpu_seconds += cpu_seconds;
 }
 
 void Ledger::confirm(const Ticket& ticket) {
-  if (const auto found = entries_.find(ticket); found != entries_.end())
-    found->second.lapses = Instant::max();
+  const auto found = entries_.find(ticket);
+  if (found == entries_.end() || found->second.lapses == Instant::max()) return;
+  found->second.lapses = Instant::max();
+  --backlogs_[found->second.machine].unconfirmed;
 }
 
 void Ledger::remove(const Ticket& ticket) {
@@ -23,6 +26,7 @@ void Ledger::remove(const Ticket& ticket) {
   if (!entry) return;
   Backlog& backlog = backlogs_[entry.mapped().machine];
   backlog.cpu_seconds -= entry.mapped().cpu_seconds;
+  if (entry.mapped().lapses != Instant::max()) --backlog.unconfirmed;
   if (--backlog.tasks == 0) backlogs_.erase(entry.mapped().machine);
 }
 
@@ -36,6 +40,17 @@ void Ledger::expire(Instant now) {
 Ledger::Backlog Ledger::backlog(const std::string& machine) const {
   const auto found = backlogs_.find(machine);
   return found != backlogs_.end() ? found->second : Backlog();
+}
+
+Ledger::Backlog Ledger::backlog_beside(const std::string& machine) const {
+  Backlog total;
+  for (const auto& [name, backlog] : backlogs_) {
+    if (name == machine) continue;
+    total.tasks += backlog.tasks;
+    total.unconfirmed += backlog.unconfirmed;
+    total.cpu_seconds += backlog.cpu_seconds;
+  }
+  return total;
 }
 
 }  // namespace lb::daemons

@@ -20,6 +20,7 @@ class Ledger {
   };
   struct Backlog {
     size_t tasks = 0;
+    size_t unconfirmed = 0;
     double cpu_seconds = 0;
   };
 
@@ -29,6 +30,8 @@ class Ledger {
   void remove(const Ticket& ticket);
   void expire(Instant now);
   Backlog backlog(const std::string& machine) const;
+  // Of all other machines together.
+  Backlog backlog_beside(const std::string& machine) const;
 
  private:
   struct Entry {

@@ -11,6 +11,10 @@ using planner::Task;
 using wire::Refusal;
 
 constexpr double kDispatchSeconds = 0.003;
+constexpr double kOriginSecondsPerDispatch = 0.003;
+constexpr std::chrono::milliseconds kGapInBurst{100};
+constexpr std::chrono::seconds kLongestPause{8};
+constexpr std::chrono::seconds kDirectoryPause{5};
 constexpr double kNetworkBytesPerSecond = 100e6;
 // For a command that has never been seen.
 constexpr double kGuessedSeconds = 0.05;
@@ -29,6 +33,14 @@ std::string shun_key(const std::string& machine, Refusal kind, const wire::Query
 void Scheduler::on_config(SendConfig config) {
   config_ = std::move(config);
   shunned_.clear();
+  pauses_.clear();
+}
+
+void Scheduler::on_loads(Loads loads) {
+  for (const auto& [machine, load] : loads) {
+    if (!loads_.contains(machine) && pauses_.erase(machine) > 0) shunned_.erase(machine);
+  }
+  loads_ = std::move(loads);
 }
 
 void Scheduler::on_tick(Instant now) {
@@ -39,6 +51,7 @@ void Scheduler::on_tick(Instant now) {
 void Scheduler::on_start(const Ledger::Ticket& ticket, const Task& task, Instant now) {
   ledger_.enter(ticket, name_of(task.machine), cpu_seconds(task), now);
   ledger_.confirm(ticket);
+  pauses_.erase(task.machine);
 }
 
 std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Instant now) {
@@ -63,6 +76,7 @@ std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Insta
     const wire::Placement& placed =
         placements.emplace_back(reason.empty() ? choose(round, i) : wire::Placement{i, "", reason});
     tasks[i].machine = name_of(placed.machine);
+    if (!placed.machine.empty()) sending_until_ = now + kGapInBurst;
     if (placed.counted) ledger_.enter({query.job, i}, tasks[i].machine, cpu_seconds(tasks[i]), now);
   }
   return placements;
@@ -128,12 +142,24 @@ bool Scheduler::has_refused(const Round& round, size_t number, const std::string
 
 void Scheduler::remember_refusal(const wire::Query& query, const wire::RefusedSend& refusal,
                                  Instant now) {
-  using std::chrono::seconds;
-  if (refusal.kind == Refusal::kFiles || refusal.kind == Refusal::kCompanion) return;
-  const seconds lasts = refusal.kind == Refusal::kHard
-                            ? config_.update_period
-                            : seconds(refusal.kind == Refusal::kSoft ? 1 : 5);
-  shunned_[shun_key(refusal.machine, refusal.kind, query, refusal.task)] = now + lasts;
+  const std::string key = shun_key(refusal.machine, refusal.kind, query, refusal.task);
+  if (refusal.kind == Refusal::kHard) shunned_[key] = now + config_.update_period;
+  if (refusal.kind == Refusal::kDirectory) shunned_[key] = now + kDirectoryPause;
+  // A machine that keeps on refusing, or is hung, is tried less and less often.
+  if (refusal.kind == Refusal::kSoft && shunned_[key] <= now) {
+    std::chrono::seconds& pause = pauses_[refusal.machine];
+    pause = std::clamp(2 * pause, std::chrono::seconds(1), kLongestPause);
+    shunned_[key] = now + pause;
+  }
+}
+
+bool Scheduler::is_sending(Instant now) const {
+  return now < sending_until_ || ledger_.backlog_beside(machine_).unconfirmed > 0;
+}
+
+size_t Scheduler::whole_cpus() const {
+  const auto own = loads_.find(machine_);
+  return static_cast<size_t>(own != loads_.end() ? std::clamp(own->second.ncpus, 1.0, 1e6) : 1);
 }
 
 bool Scheduler::knows_cost(const Task& task) const {
@@ -162,7 +188,9 @@ double Scheduler::expected_finish(const Round& round, size_t number,
   // Of others' tasks only the number can be guessed; each is taken to be a little shorter than
   // this.
   const double others = load.busy / share - static_cast<double>(ours.tasks);
-  const double work = ours.cpu_seconds + cost * (1 + (others > kNoise ? 0.9 * others : 0));
+  const size_t dispatches = machine == machine_ ? ledger_.backlog_beside(machine).tasks : 0;
+  const double work = kOriginSecondsPerDispatch * static_cast<double>(dispatches) +
+                      ours.cpu_seconds + cost * (1 + (others > kNoise ? 0.9 * others : 0));
   double finish =
       std::max(work / cpus, cost / share) + (machine == machine_ ? 0 : kDispatchSeconds);
   for (const auto& [one, other] : round.query.graph.communication) {

@@ -15,7 +15,7 @@ class Scheduler {
 
   void on_config(SendConfig config);
   // Of the machines that are alive, this one among them.
-  void on_loads(Loads loads) { loads_ = std::move(loads); }
+  void on_loads(Loads loads);
   void on_usage(const planner::Task& task, const wire::Usage& usage) { costs_.learn(task, usage); }
   std::vector<wire::Placement> on_query(const wire::Query& query, Instant now);
   // The task now runs on `task.machine`, until on_end().
@@ -23,6 +23,9 @@ class Scheduler {
   void on_end(const Ledger::Ticket& ticket) { ledger_.remove(ticket); }
   void on_tick(Instant now);
 
+  // Whether tasks are on their way to other machines, or were a moment ago.
+  bool is_sending(Instant now) const;
+  size_t whole_cpus() const;
   bool knows_cost(const planner::Task& task) const;
   // The other machines that could be given work.
   std::vector<std::string> candidates() const;
@@ -50,6 +53,8 @@ class Scheduler {
   Loads loads_;
   CostTable costs_;
   Ledger ledger_;
+  Instant sending_until_;
+  std::map<std::string, std::chrono::seconds> pauses_;  // after the last soft refusal
   std::map<std::string, Instant> shunned_;  // what a machine has refused, and until when that holds
 };
 

@@ -38,7 +38,8 @@ Job::Job(MachineDir dir, Caller caller, std::span<const CommandStep> steps)
     : dir_(std::move(dir)),
       caller_(std::move(caller)),
       length_(steps[0].stages.size()),
-      query_(query_for(steps[0].background ? steps.first(1) : steps, dir_.machine())) {
+      background_(steps[0].background),
+      query_(query_for(background_ ? steps.first(1) : steps, dir_.machine())) {
   query_.job = dir_.machine() + '.' + std::to_string(::getpid()) + '.' + random_name();
   for (size_t position = 0; position < length_; ++position) {
     const std::optional<Command>& command = steps[0].stages[position];
@@ -121,9 +122,7 @@ wire::Request Job::new_request(bool pinned) {
 // False if the stage has nowhere else to go.
 bool Job::note_refusal(Stage& stage, const wire::Verdict& verdict) {
   if (stage.wish == Wish::kPinned) {
-    stage.reason =
-        "cannot run on " + printable(stage.machine) + ": " +
-        (dir_.pool().empty() ? "there is no pool; start one with 'lbc up'" : verdict.reason);
+    stage.reason = "cannot run on " + printable(stage.machine) + ": " + verdict.reason;
     return false;
   }
   stage.setbacks += "; not on " + stage.machine + ": " + verdict.reason;

@@ -73,6 +73,7 @@ class Job {
   MachineDir dir_;
   Caller caller_;
   size_t length_;
+  bool background_;
   wire::Query query_;
   std::vector<Stage> stages_;
   int attempts_ = 0;

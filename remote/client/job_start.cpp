@@ -36,7 +36,8 @@ void Job::start(size_t stage, Plumbing plumbing) {
     start_held(own, plumbing);
   }
   trace(own);
-  if (own.counted) RunningTask(dir_, query_.job, own.task, placed_task(own));
+  if (own.counted)
+    RunningTask(dir_, query_.job, own.task, placed_task(own), background_ && length_ == 1);
 }
 
 void Job::start_alone(Stage& stage, const Plumbing& plumbing) {
@@ -51,8 +52,7 @@ void Job::start_alone(Stage& stage, const Plumbing& plumbing) {
     StandInSignals signals;
     Offer offer(dir_, stage.machine, std::move(request), launch);
     const wire::Verdict refusal = conclude(stage, offer, std::move(launch), plumbing, signals);
-    if (!note_refusal(stage, refusal))
-      fail(stage, survey.descriptions, stage.reason, kStatusCannotRun);
+    if (!note_refusal(stage, refusal)) fail(stage, {}, stage.reason, kStatusCannotRun);
   }
   ask_for_placements();
 }

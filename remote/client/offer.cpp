@@ -1,8 +1,6 @@
 #include "remote/client/offer.hpp"
 
-#include <linux/sockios.h>
 #include <poll.h>
-#include <sys/ioctl.h>
 
 namespace lb::remote {
 namespace {
@@ -55,6 +53,10 @@ wire::Message Offer::envelope() const {
 }
 
 void Offer::open(const wire::Message& message) {
+  if (dir_.pool().empty()) {
+    channels_.emplace_back();
+    return refuse(Refusal::kSoft, "there is no pool; start one with 'lbc up'");
+  }
   wire::Channel& channel =
       channels_.emplace_back(wire::connect_to(dir_.socket("lbnet"), patience_for(request_)));
   if (!channel.is_open()) {
@@ -98,15 +100,12 @@ void Offer::interpret(const wire::Message& reply) {
 
 // lbnet drops a request whose sender has hung up, so one that it has not read yet can never start.
 void Offer::withdraw_if_unread() {
-  const auto is_unread = [this] {
-    int bytes = 0;
-    return ::ioctl(fd(), SIOCOUTQ, &bytes) == 0 && bytes > 0;
-  };
-  if (request_.job.empty() || wire::Clock::now() - sent_at_ < patience_for(request_) ||
-      !is_unread())
+  const auto waited = wire::Clock::now() - sent_at_;
+  if (request_.job.empty() || waited < patience_for(request_) || !wire::is_unread(fd()) ||
+      wire::peer_is_busy(fd()))
     return;
   ::shutdown(fd(), SHUT_RDWR);
-  return is_unread() ? refuse(Refusal::kSoft, "lbnet does not answer") : lose();
+  return wire::is_unread(fd()) ? refuse(Refusal::kSoft, "lbnet does not answer") : lose();
 }
 
 void Offer::refuse(Refusal kind, const std::string& reason) {

@@ -9,14 +9,8 @@ namespace lb::remote {
 namespace {
 
 constexpr wire::Milliseconds kPatience{250};
-constexpr int kRoundsWhileBusy = 20;
-
-// A daemon that waits its turn for the CPU is not hung, and is worth waiting for: to give up then
-// would put yet more work on a machine that is overloaded already.
-bool is_busy(pid_t daemon) {
-  const auto status = process_status(daemon);
-  return status && status->state == 'R';
-}
+constexpr int kRoundsWhileBusy = 80;
+constexpr int kRoundsForTurn = 120;
 
 }  // namespace
 
@@ -46,7 +40,7 @@ std::optional<wire::Message> ask_send_manager(const MachineDir& dir, const wire:
   channel.send(query, kPatience);
   for (int round = 0; round < kRoundsWhileBusy; ++round) {
     if (auto reply = channel.receive(kPatience); reply || channel.ended()) return reply;
-    if (!is_busy(wire::peer_of(channel.fd()).pid)) break;
+    if (!wire::peer_is_busy(channel.fd())) break;
   }
   if (auto reply = channel.receive(wire::Milliseconds(0))) return reply;
   const Fd marker(::open(dir.hung_marker().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
@@ -67,11 +61,17 @@ std::string describe_plan(const std::optional<MachineDir>& dir,
 }
 
 RunningTask::RunningTask(const MachineDir& dir, const std::string& job, size_t number,
-                         planner::Task task)
+                         planner::Task task, bool takes_turn)
     : message_(query_message(dir.machine(), {{{std::move(task)}}, job})),
       channel_(wire::connect_to(dir.socket("lbsm"))) {
+  if (takes_turn) message_.add("TURN");
   message_.add("RUNS", number);
-  if (channel_.is_open()) channel_.send(message_, wire::Milliseconds(0));
+  if (!channel_.is_open() || !channel_.send(message_, wire::Milliseconds(0)) || !takes_turn) return;
+  for (int round = 0; round < kRoundsForTurn && !channel_.receive(kPatience) && !channel_.ended();
+       ++round) {
+    const auto daemon = process_status(wire::peer_of(fd()).pid);
+    if (!daemon || daemon->state == 'T') break;
+  }
 }
 
 void RunningTask::report(const wire::Usage& usage) {

@@ -17,10 +17,12 @@ std::optional<wire::Message> ask_send_manager(const MachineDir& dir, const wire:
 std::string describe_plan(const std::optional<MachineDir>& dir, std::span<const CommandStep> steps);
 
 // Tells the LBSM that this process now is, or stands for, a task on `task.machine`. It then counts
-// the task until the process ends. Nothing here waits for an answer.
+// the task until the process ends.
 class RunningTask {
  public:
-  RunningTask(const MachineDir& dir, const std::string& job, size_t number, planner::Task task);
+  // Waits only if `takes_turn`: a background task on the origin lets a burst be sent out first.
+  RunningTask(const MachineDir& dir, const std::string& job, size_t number, planner::Task task,
+              bool takes_turn = false);
 
   int fd() const { return channel_.fd(); }
   void report(const wire::Usage& usage);

@@ -10,7 +10,12 @@
 namespace lb::remote {
 
 std::optional<MachineDir> MachineDir::of_this_host(const std::string& pool) {
-  const auto machine = pool.empty() ? std::nullopt : read_link(host_link(pool));
+  // Another user's pool would refuse our commands, but only after it had seen them.
+  const std::string link = host_link(pool);
+  struct stat status {};
+  if (pool.empty() || ::lstat(link.c_str(), &status) != 0 || status.st_uid != ::geteuid())
+    return std::nullopt;
+  const auto machine = read_link(link);
   if (!machine) return std::nullopt;
   return MachineDir(pool, *machine);
 }

@@ -15,7 +15,7 @@
 namespace lb::remote {
 namespace {
 
-constexpr wire::Milliseconds kLongestPause{32};
+constexpr wire::Milliseconds kLongestPause{256};
 constexpr int64_t kAnyAmount = 4096;
 
 // The user's terminal will turn each newline into CR LF, so the pty's doing the same is undone.
@@ -24,9 +24,19 @@ class TerminalOutput : public Source {
   TerminalOutput(Link& link, int id, Fd master, FarTerminal& terminal)
       : Source(link, id, std::move(master)), terminal_(terminal) {}
 
+  // After a hang-up the output is read and dropped, or a task that lives on would block.
+  void receive(const Frame& frame) override {
+    if (frame.kind != FrameKind::kShut) return Source::receive(frame);
+    hung_up_ = true;
+    Source::receive({FrameKind::kTook, id(), 2 * kStreamWindow});
+  }
+  bool needs_link() const override { return !hung_up_ && !finished(); }
+
  private:
   void forward(std::string_view bytes) override {
+    if (hung_up_) return;
     terminal_.report_modes();
+    terminal_.look_soon();  // it may be a prompt
     const tcflag_t flags = modes_of(fd()).c_oflag;
     if ((flags & OPOST) == 0 || (flags & ONLCR) == 0) return Source::forward(bytes);
     std::string text(bytes);
@@ -42,6 +52,7 @@ class TerminalOutput : public Source {
   }
 
   FarTerminal& terminal_;
+  bool hung_up_ = false;
 };
 
 Fd open_slave(int master, int flags) {
@@ -130,7 +141,7 @@ void FarTerminal::type(std::string_view keys) {
 
 void FarTerminal::look_soon() {
   pause_ = wire::Milliseconds(1);
-  next_look_ = wire::Clock::now() + pause_;
+  next_look_ = std::min(next_look_, wire::Clock::now() + pause_);
 }
 
 void FarTerminal::report_modes() {

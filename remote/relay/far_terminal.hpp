@@ -28,6 +28,7 @@ class FarTerminal : public Stream {
   void task_stopped();
   // Nothing announces a change of modes or a wish for input. Returns when to look again.
   wire::Milliseconds look();
+  void look_soon();
   void report_modes();
 
  private:
@@ -40,7 +41,6 @@ class FarTerminal : public Stream {
   Wish current_wish();
   size_t size_of_blocked_read();
   void type(std::string_view keys);
-  void look_soon();
 
   Fd master_;
   Source* output_ = nullptr;

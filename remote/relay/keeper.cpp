@@ -76,10 +76,14 @@ class Keeper {
         (!piped_output_->finished() || piped_output_->awaits_receipt())) {
       piped_output_->receive({FrameKind::kShut});
     }
-    // A writer is done only when its bytes are in the pipe, which here is on the reader's machine.
-    if (ending_ && !reported_ && (piped_output_ == nullptr || !piped_output_->awaits_receipt()))
-      report_end();
+    if (ending_ && !reported_ && !is_still_writing()) report_end();
     return !reported_ || !std::ranges::all_of(relays_, &Relay::finished);
+  }
+
+  // A writer has succeeded only when its bytes are in the pipe, which is on the reader's machine.
+  bool is_still_writing() const {
+    return ending_->status == 0 && !signalled_ && piped_output_ != nullptr &&
+           piped_output_->awaits_receipt();
   }
 
   void wait_and_serve() {
@@ -98,10 +102,9 @@ class Keeper {
     const int signal = static_cast<int>(frame.number);
     if (signal == SIGCONT) ++continuations_;
     process_.signal(signal, frame.stream != 0);
-    if (ending_ && !reported_ && is_fatal(signal)) {
-      ending_->status = signal;
-      report_end();
-    }
+    if (!is_fatal(signal)) return;
+    if (ending_ && !reported_ && is_still_writing()) ending_->status = signal;
+    signalled_ = true;
   }
 
   bool is_fatal(int signal) const {
@@ -174,6 +177,7 @@ class Keeper {
   std::optional<TaskProcess::Event> ending_;
   int continuations_ = 0;
   bool reported_ = false;
+  bool signalled_ = false;
   bool dismissed_ = false;
 };
 

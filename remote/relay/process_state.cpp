@@ -33,7 +33,7 @@ wire::ProcessState capture_process_state() {
 void assume_process_state(const wire::ProcessState& state) {
   ::umask(state.umask);
   // An owner who started the daemons at a low priority meant it for the tasks too.
-  if (state.niceness > ::getpriority(PRIO_PROCESS, 0))
+  if (const int own = ::getpriority(PRIO_PROCESS, 0); own <= 0 || state.niceness > own)
     ::setpriority(PRIO_PROCESS, 0, state.niceness);
   for (const wire::Limit& wanted : state.limits) {
     rlimit limit{};

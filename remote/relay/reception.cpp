@@ -210,7 +210,11 @@ void leave_daemon(const Admission& admission) {
   for (const int signal : {SIGHUP, SIGINT, SIGTERM, SIGCHLD}) std::signal(signal, SIG_DFL);
   close_all_but(kept);
   ::setsid();
+  // So that whoever looks for lbrm in ps, in order to restart it, does not find the keepers.
   ::prctl(PR_SET_NAME, kKeeperName.data());
+  const std::span<char> called(program_invocation_name, std::strlen(program_invocation_name));
+  std::ranges::fill(called, ' ');
+  kKeeperName.copy(called.data(), called.size());
 }
 
 }  // namespace

@@ -11,6 +11,9 @@
 namespace lb::remote {
 namespace {
 
+constexpr uint64_t kEndingSignals =
+    signal_bit(SIGHUP) | signal_bit(SIGINT) | signal_bit(SIGQUIT) | signal_bit(SIGTERM);
+
 class StandIn {
  public:
   StandIn(RemoteTask task, wire::Channel channel, StandInSignals& signals)
@@ -43,7 +46,15 @@ class StandIn {
       fail("lost the connection to " + task_.machine);
     }
     if (status_ && relay_.finished()) end();
-    if (status_ && !lingering_ && !ends_.has_backlog()) linger();
+    if (status_ && !lingering_) {
+      // On one machine the signal would have caught the task blocked in writing our backlog.
+      if (WIFSIGNALED(*status_) && (forwarded_ & signal_bit(WTERMSIG(*status_))) != 0 &&
+          ends_.has_backlog())
+        end();
+      if (!ends_.has_backlog() ||
+          (forwarded_ & kEndingSignals & ~task_.launch.process.ignored_signals) != 0)
+        linger();
+    }
     ends_.release_messages();
   }
 
@@ -94,6 +105,7 @@ class StandIn {
     if (signal == SIGWINCH && from_kernel && terminal != nullptr) return terminal->send_size();
     const bool to_group = sentinel_.was_sent_to_group(signal) || signal == SIGCONT;
     relay_.link().send({FrameKind::kSignal, to_group ? 1 : 0, signal});
+    forwarded_ |= signal_bit(signal);
     if (signal != SIGCONT) return;
     ++continuations_;
     if (terminal != nullptr) terminal->continued();
@@ -171,6 +183,7 @@ class StandIn {
   std::vector<pollfd> set_;
   std::optional<int> status_;
   int continuations_ = 0;  // a report of a stop is stale if the keeper has seen fewer
+  uint64_t forwarded_ = 0;
   bool lingering_ = false;
   bool failed_ = false;
   bool exceeded_file_size_ = false;

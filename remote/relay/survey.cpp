@@ -112,18 +112,24 @@ class Surveyor {
     return (events_now(fd, 0) & POLLERR) != 0 ? Kind::kBroken : Kind::kOutput;
   }
 
+  bool is_own(const Description& file) const {
+    return std::ranges::any_of(file.numbers,
+                               [&](int fd) { return contains(plumbing_.opened, fd); });
+  }
+
   // Only the origin's kernel can keep an offset right that others move too, or append safely.
   bool is_relayed_output(const Description& file) const {
     if (wire::relayed_kind(file) != Kind::kOutput) return false;
     if ((file.flags & O_APPEND) != 0) return true;
-    const auto own = [&](int fd) { return contains(plumbing_.opened, fd); };
-    if (std::ranges::any_of(file.numbers, own)) return false;
+    if (is_own(file)) return false;
     return (file.flags & O_ACCMODE) == O_WRONLY || file.numbers[0] <= STDERR_FILENO;
   }
 
   void settle_file(Description& file) {
     if (file.kind != Kind::kFile) return;
     const int fd = file.numbers[0];
+    // NFS sends a file's unwritten data to the server whenever a descriptor of it is closed.
+    if ((file.flags & O_ACCMODE) != O_RDONLY) duplicate(fd).reset();
     if (is_relayed_output(file)) {
       file.kind = Kind::kOutput;
       return;
@@ -135,6 +141,8 @@ class Surveyor {
       file.kind = wire::relayed_kind(file);
     } else if (wire::relayed_kind(file) == Kind::kMetered) {
       take_text(file);
+    } else if (!is_own(file)) {
+      doubt(fd, "an inherited file that is open both ways");
     }
   }
 

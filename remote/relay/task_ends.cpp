@@ -35,7 +35,7 @@ Pipe new_pipe() {
 
 TaskEnds::TaskEnds(Relay& relay, const wire::Launch& launch, std::map<size_t, Fd> files,
                    DirectEnds direct)
-    : relay_(relay), files_(std::move(files)), direct_(std::move(direct)) {
+    : relay_(relay), launch_(launch), files_(std::move(files)), direct_(std::move(direct)) {
   if (launch.terminal) terminal_ = &FarTerminal::attach(relay, *launch.terminal);
   for (size_t i = 0; i < launch.descriptions.size(); ++i) {
     errno = EINVAL;
@@ -105,7 +105,9 @@ wire::Milliseconds TaskEnds::look() {
 void TaskEnds::hand_back_files() {
   for (const auto& [index, file] : files_) {
     const off_t offset = ::lseek(file.get(), 0, SEEK_CUR);
-    if (offset >= 0) relay_.link().send({FrameKind::kSeek, static_cast<int>(index), offset});
+    // Others may have moved on in a file that the task only inherited.
+    if (offset >= 0 && offset != launch_.descriptions[index].offset)
+      relay_.link().send({FrameKind::kSeek, static_cast<int>(index), offset});
   }
   files_.clear();
 }

@@ -37,6 +37,7 @@ class TaskEnds {
   Fd duplex(size_t index);
 
   Relay& relay_;
+  const wire::Launch& launch_;
   std::map<size_t, Fd> files_;
   DirectEnds direct_;
   FarTerminal* terminal_ = nullptr;

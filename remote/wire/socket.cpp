@@ -1,7 +1,9 @@
 #include "remote/wire/socket.hpp"
 
 #include <fcntl.h>
+#include <linux/sockios.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/un.h>
 
 #include <cerrno>
@@ -61,6 +63,16 @@ ucred peer_of(int socket) {
   socklen_t size = sizeof peer;
   ::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size);
   return peer;
+}
+
+bool is_unread(int socket) {
+  int bytes = 0;
+  return ::ioctl(socket, SIOCOUTQ, &bytes) == 0 && bytes > 0;
+}
+
+bool peer_is_busy(int socket) {
+  const auto status = process_status(peer_of(socket).pid);
+  return status && status->state == 'R';
 }
 
 ssize_t send_some(int socket, std::string_view bytes) {

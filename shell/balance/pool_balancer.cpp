@@ -50,9 +50,10 @@ class PoolBalancer final : public Balancer {
            variable_("LB_MACHINE").empty();
   }
 
-  std::unique_ptr<Dispatch> place(std::span<const Step> steps,
-                                  bool /*beneath_ampersand*/) override {
-    auto job = remote::Job::place(pool().machine(), {"lbsh", shell_}, commands_of(steps));
+  std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) override {
+    std::vector<remote::CommandStep> commands = commands_of(steps);
+    commands[0].background = beneath_ampersand;
+    auto job = remote::Job::place(pool().machine(), {"lbsh", shell_}, commands);
     return job ? std::make_unique<PoolDispatch>(std::move(job)) : nullptr;
   }
 

@@ -28,6 +28,7 @@ class Loopback(PoolTest):
 
     def test_and_descriptors_that_cannot_be_carried_exactly(self):
         self.assert_stays("LB_ON=local mkfifo pipe; seq 1 3<>pipe", "descriptor 3")
+        self.assert_stays("exec 4<>file; seq 1", "descriptor 4")
 
     def test_a_socket_as_input_is_consumed_only_as_far_as_it_is_read(self):
         ours, theirs = socket.socketpair()

@@ -175,6 +175,12 @@ class Terminal(PoolTest):
         wait_until(lambda: not state_of(kept), "the other has ended")
         self.assertEqual((self.work / "nohup.out").read_text(), "alive\n")
 
+    def test_a_task_that_ignores_a_hang_up_is_not_blocked_by_its_output(self):
+        self.script("trap '' HUP; LB_ON=n2 sh -c 'echo ask; read x; seq 900000; touch done'; exit")
+        self.expect("ask")
+        self.hang_up()
+        self.assertTrue((self.work / "done").exists())
+
     def test_modes_are_restored_when_the_task_is_lost(self):
         self.script("stty -g >before; LB_ON=n2 sh -c 'echo $PPID >keeper; stty raw; echo ask; exec sleep 600'; stty -g >after")
         self.expect("ask")

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "daemons/policy/turnstile.hpp"
 #include "fake_programs.hpp"
 
 using namespace lb;
@@ -43,12 +44,18 @@ struct Origin {
 
 TEST_CASE_METHOD(Origin, "a lone command stays, and a burst spreads over PLACEMENT") {
   CHECK(place(kXz) == "a");
-  CHECK(burst(kXz, 29) == Counts{{"a", 9}, {"b", 10}, {"c", 10}});
+  CHECK(burst(kXz, 8) == Counts{{"a", 2}, {"b", 3}, {"c", 3}});
+}
+
+TEST_CASE_METHOD(Origin, "the origin takes less of a long burst, since it has to send the rest") {
+  const Counts counts = burst(kXz, 300);
+  CHECK(counts.at("a") + 3 < counts.at("b"));
 }
 
 TEST_CASE_METHOD(Origin, "machines get work in proportion to their CPUs") {
   scheduler.on_loads({{"a", {.ncpus = 0.5}}, {"b", {.ncpus = 1}}, {"c", {.ncpus = 2}}});
-  CHECK(burst(kXz, 70) == Counts{{"a", 10}, {"b", 20}, {"c", 40}});
+  CHECK(burst({.words = kXz.words, .input_bytes = 100'000'000}, 70) ==
+        Counts{{"a", 10}, {"b", 20}, {"c", 40}});
 }
 
 TEST_CASE_METHOD(Origin, "a large input counts for more") {
@@ -107,6 +114,35 @@ TEST_CASE_METHOD(Origin, "a refusal is remembered as far as it reaches") {
   CHECK(burst(any, 2) == Counts{{"c", 2}});
   now += 31s;
   CHECK(place(any) == "b");
+}
+
+TEST_CASE_METHOD(Origin, "a machine that keeps refusing is tried less often") {
+  const Task any{.words = kXz.words, .anywhere = true};
+  for (const auto pause : {1s, 2s, 4s, 8s, 8s}) {
+    place(any, {{0, "b", Refusal::kSoft}});
+    now += pause - 1ms;
+    CHECK(place(any, {{0, "c", Refusal::kFiles}}) == "a");
+    now += 1ms;
+    CHECK(place(any, {{0, "c", Refusal::kFiles}}) == "b");
+  }
+}
+
+TEST_CASE_METHOD(Origin, "the origin's share of a burst waits only while the rest is sent out") {
+  Turnstile turnstile;
+  std::vector<size_t> started;
+  for (size_t i = 0; i < 4; ++i)
+    turnstile.arrive({"here", i}, [&started, i] { started.push_back(i); });
+  place({.words = kXz.words, .anywhere = true});
+  now += 1s;
+  turnstile.admit(scheduler.whole_cpus(), scheduler.is_sending(now));
+  CHECK(started == std::vector<size_t>{0});
+  turnstile.leave({"here", 1});
+  turnstile.leave({"here", 0});
+  turnstile.admit(scheduler.whole_cpus(), scheduler.is_sending(now));
+  CHECK(started == std::vector<size_t>{0, 2});
+  scheduler.on_start({"1", 0}, {.words = kXz.words, .machine = "b"}, now);
+  turnstile.admit(scheduler.whole_cpus(), scheduler.is_sending(now));
+  CHECK(started == std::vector<size_t>{0, 2, 3});
 }
 
 TEST_CASE("costs are exact for known flags, approximate for others, and bounded") {
