@@ -1,6 +1,7 @@
 #include "remote/pool/machine_dir.hpp"
 
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
