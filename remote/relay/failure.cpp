@@ -59,7 +59,8 @@ std::map<pid_t, PipeEnds> possible_stages(pid_t caller) {
 }  // namespace
 
 void complain(int fd, const Caller& caller, std::string_view command, std::string_view text) {
-  write_all(fd, caller.name + ": " + printable(command) + ": " + std::string(text) + '\n');
+  write_all(fd,
+            printable(caller.name) + ": " + printable(command) + ": " + std::string(text) + '\n');
 }
 
 void fail_pipeline(const Caller& caller, std::span<const wire::Description> descriptions,

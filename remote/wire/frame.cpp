@@ -15,7 +15,7 @@ constexpr std::string_view kKindNames[] = {"DATA", "TOOK", "EOFx", "SHUT", "SEEK
 }  // namespace
 
 void ByteQueue::append(std::string_view bytes) {
-  std::ranges::copy(bytes, room(bytes.size()).begin());
+  bytes.copy(room(bytes.size()).data(), bytes.size());
   grow(bytes.size());
 }
 
@@ -28,7 +28,7 @@ std::span<char> ByteQueue::room(size_t wanted) {
       capacity_ = 2 * (kept.size() + wanted);
       old = std::exchange(storage_, std::make_unique_for_overwrite<char[]>(capacity_));
     }
-    std::ranges::copy(kept, storage_.get());
+    std::char_traits<char>::move(storage_.get(), kept.data(), kept.size());
     begin_ = 0;
     end_ = kept.size();
   }

@@ -53,7 +53,7 @@ class PoolBalancer final : public Balancer {
   std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) override {
     std::vector<remote::CommandStep> commands = commands_of(steps);
     commands[0].background = beneath_ampersand;
-    auto job = remote::Job::place(pool().machine(), {"lbsh", shell_}, commands);
+    auto job = remote::Job::place(pool().machine(), {steps[0].location, shell_}, commands);
     return job ? std::make_unique<PoolDispatch>(std::move(job)) : nullptr;
   }
 

@@ -28,6 +28,7 @@ struct ExpandedCommand {
 struct Step {
   std::vector<std::optional<ExpandedCommand>> stages;
   bool background = false;  // the next step does not wait for this one
+  std::string location;     // in the script, for messages; only of the step to be placed
 };
 
 // What the shell knows of a stage's descriptors and the kernel does not. Those that the command

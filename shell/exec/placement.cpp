@@ -83,6 +83,7 @@ bool leaves_shell_alone(const SimpleCommand& command) {
 }
 
 std::unique_ptr<Dispatch> place(Shell& shell, Step step) {
+  step.location = shell.location();
   std::vector<Step> steps;
   steps.push_back(std::move(step));
   bool foreseeable = !steps.front().background;

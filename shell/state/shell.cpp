@@ -25,12 +25,16 @@ Shell::Shell(std::span<const Builtin> builtins) : symbols(builtins), pid(::getpi
   parsing.stack = measure_stack();
 }
 
-void Shell::report(std::string_view message) {
-  out.flush();
+std::string Shell::location() const {
   std::string text = frame.source_name ? *frame.source_name : own_name;
   if (line > 0 && (!options.interactive || frame.source_name))
     text += ": line " + std::to_string(line);
-  write_all(STDERR_FILENO, printable(text.append(": ").append(message)) + '\n');
+  return text;
+}
+
+void Shell::report(std::string_view message) {
+  out.flush();
+  write_all(STDERR_FILENO, printable(location().append(": ").append(message)) + '\n');
 }
 
 }  // namespace lb::shell

@@ -50,6 +50,8 @@ struct Shell {
 
   explicit Shell(std::span<const Builtin> builtins);
 
+  // The script and line with which a message begins.
+  std::string location() const;
   // Writes a message to standard error, with the place in the script.
   void report(std::string_view message);
   // Reports an error that ends a script.

@@ -47,9 +47,9 @@ class Loopback(PoolTest):
 
     def test_the_trace_says_where_and_why_and_is_not_redirected(self):
         trace = self.trace("LB_ON=n2 seq 1 >file 2>&1; LB_ON=n3 seq 2 2>&1 | LB_ON=local cat >>file")
-        self.assertEqual(sorted(trace.splitlines()), ["lbsh: cat: runs locally on n1 (LB_ON=local)",
-                                                      "lbsh: seq 1: runs on n2 (LB_ON=n2)",
-                                                      "lbsh: seq 2: runs on n3 (LB_ON=n3)"])
+        self.assertEqual(sorted(trace.splitlines()), ["lbsh: line 1: cat: runs locally on n1 (LB_ON=local)",
+                                                      "lbsh: line 1: seq 1: runs on n2 (LB_ON=n2)",
+                                                      "lbsh: line 1: seq 2: runs on n3 (LB_ON=n3)"])
         self.assertEqual((self.work / "file").read_text(), "1\n1\n2\n")
 
     def test_a_users_own_sort_is_not_the_eligible_one(self):
