@@ -10,9 +10,12 @@ namespace lb {
 
 Fd duplicate(int fd) { return Fd(::fcntl(fd, F_DUPFD_CLOEXEC, 0)); }
 
-Fd duplicate_high(int fd) {
+Fd duplicate_high(int fd, std::span<const int> avoided) {
   for (const int lowest : {731, 131, 31}) {
-    if (Fd copy(::fcntl(fd, F_DUPFD_CLOEXEC, lowest)); copy) return copy;
+    Fd copy(::fcntl(fd, F_DUPFD_CLOEXEC, lowest));
+    while (copy && std::ranges::count(avoided, copy.get()) > 0)
+      copy.reset(::fcntl(fd, F_DUPFD_CLOEXEC, copy.get() + 1));
+    if (copy) return copy;
   }
   return {};
 }

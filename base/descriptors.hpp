@@ -1,6 +1,7 @@
 // Small operations on open descriptors.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "base/fd.hpp"
@@ -9,8 +10,8 @@ namespace lb {
 
 // The copies are closed on exec.
 Fd duplicate(int fd);
-// At a number that a script's redirections are unlikely to use.
-Fd duplicate_high(int fd);
+// At a number that scripts are unlikely to use, and that is none of `avoided`.
+Fd duplicate_high(int fd, std::span<const int> avoided = {});
 void close_all_but(std::vector<int> kept);
 
 // Only for a description that no other process shares.

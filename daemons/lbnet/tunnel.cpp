@@ -35,7 +35,7 @@ Tunnel::Tunnel(EventLoop& loop, const TlsContext& context, Fd socket, bool diall
 }
 
 void Tunnel::begin(const Opening& opening, Fd local) {
-  passage_.emplace().opening = opening;
+  passage_.emplace(opening);
   if (local) passage_->local.emplace(loop_, std::move(local), [this] { pump(); });
   last_listened_ = Clock::now();
 }

@@ -46,6 +46,8 @@ class Tunnel {
 
  private:
   struct Passage {
+    explicit Passage(Opening terms) : opening(std::move(terms)) {}
+
     Opening opening;
     std::optional<Watch> local;
     wire::ByteQueue inward;

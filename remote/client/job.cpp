@@ -103,6 +103,7 @@ bool Job::prepare(Stage& stage, const Survey& survey, bool claims_inputs) {
       if (claims_inputs && file.kind == wire::Description::Kind::kFile) inputs.push_back(file.path);
     }
     objection = claim_files(task, query_.directory, inputs, Notes(dir_));
+    if (objection.empty()) objection = objection_to(survey, task);
   }
   if (objection.empty()) {
     stage.request = std::move(task);

@@ -19,8 +19,9 @@ class Job {
   static std::unique_ptr<Job> place(const std::optional<MachineDir>& dir, Caller caller,
                                     std::span<const CommandStep> steps);
 
-  // Ends the process if the pipeline cannot start whole.
-  void enter(size_t stage);
+  // Ends the process if the pipeline cannot start whole. The caller may then overwrite the standard
+  // descriptors and those in `redirected`.
+  void enter(size_t stage, std::span<const int> redirected);
   // Returns only if the command is to be executed here.
   void start(size_t stage, Plumbing plumbing);
   // In the parent, after the last fork.

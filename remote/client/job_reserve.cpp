@@ -106,9 +106,10 @@ void Job::heed_refusals(std::span<const wire::Verdict> verdicts, bool companions
 }
 
 void Job::hold(Offer& offer, const planner::MachinePlan& plan) {
+  constexpr int kStandard[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
   std::vector<wire::Channel> channels = offer.take_channels();
   for (size_t i = 0; i < channels.size(); ++i) {
-    channels[i].move_out_of_the_way();
+    channels[i].avoid(kStandard);
     stage_at(plan.stages[i]).held = std::move(channels[i]);
   }
 }

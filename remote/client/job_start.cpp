@@ -1,6 +1,5 @@
 // What happens in a stage's own process.
-#include <fcntl.h>
-
+#include "base/descriptors.hpp"
 #include "remote/client/job.hpp"
 #include "remote/client/send_manager.hpp"
 #include "remote/relay/process_state.hpp"
@@ -13,22 +12,22 @@ wire::Launch launch_of(const Survey& survey, bool must_be_exact) {
   return {capture_process_state(), survey.descriptions, survey.terminal, must_be_exact};
 }
 
-// A redirection may have taken over the descriptor's number, which is then the command's.
-bool is_still_ours(int fd) { return ::fcntl(fd, F_GETFD) == FD_CLOEXEC; }
-
 }  // namespace
 
-void Job::enter(size_t stage) {
+void Job::enter(size_t stage, std::span<const int> redirected) {
   if (doomed_) ::_exit(kStatusCannotRun);
   std::erase_if(stages_, [&](const Stage& each) { return each.position != stage; });
+  for (Stage& own : stages_) {
+    own.held.avoid(redirected);
+    if (contains(redirected, own.trace_output.get()))
+      own.trace_output = duplicate_high(own.trace_output.get(), redirected);
+  }
 }
 
 void Job::start(size_t stage, Plumbing plumbing) {
   Stage& own = stage_at(stage);
   plumbing.direct_in = own.direct_in;
   plumbing.direct_out = own.direct_out;
-  if (!is_still_ours(own.trace_output.get())) own.trace_output.release();
-  if (own.held.is_open() && !is_still_ours(own.held.fd())) own.held.release().first.release();
 
   if (length_ == 1) {
     while (!own.machine.empty()) start_alone(own, plumbing);
@@ -60,7 +59,7 @@ void Job::start_alone(Stage& stage, const Plumbing& plumbing) {
 void Job::start_held(Stage& stage, const Plumbing& plumbing) {
   const bool may_return = stage.wish != Wish::kPinned && !stage.direct_in && !stage.direct_out;
   const Survey survey = survey_descriptors(plumbing);
-  std::string objection = survey.inexact;
+  std::string objection = objection_to(survey, *stage.request);
   if (survey.complete && (!may_return || objection.empty())) {
     wire::Launch launch = launch_of(survey, may_return);
     StandInSignals signals;

@@ -42,7 +42,7 @@ int run(Command command) {
     const CommandStep step{{command}};
     if (const auto job = Job::place(MachineDir::of_this_host(pool_folder_from_environment()),
                                     caller, {&step, 1})) {
-      job->enter(0);
+      job->enter(0, {});
       job->start(0, {});
     }
   }

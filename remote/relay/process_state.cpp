@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -14,6 +15,7 @@ wire::ProcessState capture_process_state() {
   state.umask = ::umask(0);
   ::umask(state.umask);
   state.niceness = ::getpriority(PRIO_PROCESS, 0);
+  state.leads_group = ::getpgrp() == ::getpid();
   sigset_t blocked;
   ::sigprocmask(SIG_BLOCK, nullptr, &blocked);
   for (int signal = 1; signal <= kLastSignal; ++signal) {

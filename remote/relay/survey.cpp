@@ -185,4 +185,16 @@ Survey survey_descriptors(const Plumbing& plumbing) {
   return surveyor.finish();
 }
 
+// cat and grep refuse to read the file that they write, but could not recognise it behind a pipe.
+std::string objection_to(const Survey& survey, const wire::TaskRequest& task) {
+  for (const Description& output : survey.descriptions) {
+    if (output.kind != Kind::kOutput) continue;
+    for (const wire::FileClaim& claim : task.claims) {
+      if (claim.device == output.device && claim.inode == output.inode)
+        return in_quotes(claim.path) + " is also its output";
+    }
+  }
+  return survey.inexact;
+}
+
 }  // namespace lb::remote

@@ -25,5 +25,7 @@ struct Survey {
 };
 
 Survey survey_descriptors(const Plumbing& plumbing);
+// Why the task could tell that these descriptors were carried, or "".
+std::string objection_to(const Survey& survey, const wire::TaskRequest& task);
 
 }  // namespace lb::remote

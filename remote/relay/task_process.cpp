@@ -22,6 +22,7 @@ struct Start {
   std::vector<Furnishing> furnishings;
   const wire::ProcessState& state;
   int terminal;
+  pid_t group;  // 0 for a new one
   int error = 0;
 };
 
@@ -48,9 +49,9 @@ bool lift(std::vector<Furnishing>& furnishings) {
 }
 
 [[noreturn]] void become_task(Start& start) {
-  ::setpgid(0, 0);
+  ::setpgid(0, start.group);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (start.terminal >= 0) ::tcsetpgrp(start.terminal, ::getpid());
+  if (start.terminal >= 0) ::tcsetpgrp(start.terminal, ::getpgrp());
   for (const Furnishing& furnishing : start.furnishings) {
     for (const int number : furnishing.numbers) ::dup2(furnishing.fd.get(), number);
   }
@@ -67,6 +68,14 @@ bool lift(std::vector<Furnishing>& furnishings) {
   if (pid < 0) start.error = errno;
   if (pid > 0 && start.error != 0) ::waitpid(pid, nullptr, 0);
   return start.error == 0 ? pid : 0;
+}
+
+// A group that the task can join without leading it. Its founder ends at once, and keeps it in
+// being until it is reaped.
+[[gnu::noinline]] pid_t found_group() {
+  const pid_t founder = ::vfork();
+  if (founder == 0) ::_exit(::setpgid(0, 0));
+  return std::max(founder, 0);
 }
 
 bool looks_binary(const std::string& path) {
@@ -90,23 +99,27 @@ int TaskProcess::start(const wire::TaskRequest& task, const wire::ProcessState& 
               c_strings(task.environment),
               std::move(furnishings),
               state,
-              terminal};
+              terminal,
+              state.leads_group ? 0 : found_group()};
   pid_ = spawn(start);
-  if (start.error != ENOEXEC || looks_binary(start.program)) return start.error;
 
   // A script without #! is the shell's to run.
-  std::vector<std::string> argv = {"lbsh", "--", start.program};
-  argv.insert(argv.end(), task.argv.begin() + 1, task.argv.end());
-  start.program = sibling_program("lbsh");
-  start.argv = c_strings(argv);
-  pid_ = spawn(start);
+  if (start.error == ENOEXEC && !looks_binary(start.program)) {
+    std::vector<std::string> argv = {"lbsh", "--", start.program};
+    argv.insert(argv.end(), task.argv.begin() + 1, task.argv.end());
+    start.program = sibling_program("lbsh");
+    start.argv = c_strings(argv);
+    pid_ = spawn(start);
+  }
+  if (start.group != 0) ::waitpid(start.group, nullptr, 0);
+  group_ = start.group != 0 ? start.group : pid_;
   return start.error;
 }
 
 void TaskProcess::signal(int number, bool whole_group) const {
   if (pid_ == 0) return;
-  if (whole_group) ::kill(-pid_, number);
-  if (!reaped_ && (!whole_group || ::getpgid(pid_) != pid_)) ::kill(pid_, number);
+  if (whole_group) ::kill(-group_, number);
+  if (!reaped_ && (!whole_group || ::getpgid(pid_) != group_)) ::kill(pid_, number);
 }
 
 std::optional<TaskProcess::Event> TaskProcess::next_event() {

@@ -28,6 +28,7 @@ class TaskProcess {
   bool reap_all();
 
   pid_t pid_ = 0;
+  pid_t group_ = 0;
   bool reaped_ = false;
   wire::Clock::time_point began_;
 };

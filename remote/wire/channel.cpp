@@ -37,8 +37,8 @@ std::optional<Message> Channel::receive(Milliseconds patience) {
   return std::nullopt;
 }
 
-void Channel::move_out_of_the_way() {
-  if (Fd moved = duplicate_high(fd())) socket_ = std::move(moved);
+void Channel::avoid(std::span<const int> numbers) {
+  if (contains(numbers, fd())) socket_ = duplicate_high(fd(), numbers);
 }
 
 std::pair<Fd, std::string> Channel::release() { return {std::move(socket_), buffer_.take_rest()}; }

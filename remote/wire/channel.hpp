@@ -23,8 +23,8 @@ class Channel {
   bool send(const Message& message, Milliseconds patience = kForever);
   // No value if time ran out or the conversation ended.
   std::optional<Message> receive(Milliseconds patience = kForever);
-  // Renumbers the descriptor to where a script's redirections are unlikely to meet it.
-  void move_out_of_the_way();
+  // Renumbers the descriptor if it has one of these numbers.
+  void avoid(std::span<const int> numbers);
   // For going on in frames: the socket, and what has arrived after the last message.
   std::pair<Fd, std::string> release();
 

@@ -48,7 +48,7 @@ Started read_started(const Message& message) {
 void write_launch(Message& message, const Launch& launch) {
   const ProcessState& process = launch.process;
   Section& state = message.add("PROC", process.umask, process.niceness, process.ignored_signals,
-                               process.blocked_signals);
+                               process.blocked_signals, process.leads_group);
   for (const Limit& limit : process.limits) state.add(limit.resource, limit.soft, limit.hard);
   Section& list = message.add("DESC", launch.must_be_exact);
   for (const Description& description : launch.descriptions) {
@@ -63,8 +63,12 @@ Launch read_launch(const Message& message) {
   Launch launch;
   if (const Section* state = message.find("PROC")) {
     const Line& head = state->head;
-    launch.process = {head.number<unsigned>(0), head.number<int>(1), head.number<uint64_t>(2),
-                      head.number<uint64_t>(3)};
+    launch.process = {head.number<unsigned>(0),
+                      head.number<int>(1),
+                      head.number<uint64_t>(2),
+                      head.number<uint64_t>(3),
+                      {},
+                      head.flag(4)};
     for (const Line& line : state->lines) {
       launch.process.limits.push_back(
           {line.number<int>(0), line.number<uint64_t>(1), line.number<uint64_t>(2)});

@@ -47,6 +47,7 @@ struct ProcessState {
   uint64_t ignored_signals = 0;  // bit 0 is signal 1
   uint64_t blocked_signals = 0;
   std::vector<Limit> limits;
+  bool leads_group = false;  // setsid, for one, behaves differently then
 
   bool operator==(const ProcessState&) const = default;
 };

@@ -72,7 +72,7 @@ bool is_unread(int socket) {
 
 bool peer_is_busy(int socket) {
   const auto status = process_status(peer_of(socket).pid);
-  return status && status->state == 'R';
+  return status && (status->state == 'R' || status->state == 'D');
 }
 
 ssize_t send_some(int socket, std::string_view bytes) {

@@ -23,8 +23,8 @@ Fd connect_to(const std::string& path, Milliseconds patience = {});
 ucred peer_of(int socket);
 // Whether the other end has yet to read what was sent.
 bool is_unread(int socket);
-// A daemon that waits its turn for the CPU is not hung, and is worth waiting for: to give up then
-// would put yet more work on a machine that is overloaded already.
+// A daemon that waits its turn for the CPU or the disk is not hung, and is worth waiting for: to
+// give up then would put yet more work on a machine that is overloaded already.
 bool peer_is_busy(int socket);
 // Never raises SIGPIPE. Gives 0 if the socket is full and -1 if it is broken.
 ssize_t send_some(int socket, std::string_view bytes);

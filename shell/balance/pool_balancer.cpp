@@ -26,7 +26,9 @@ class PoolDispatch final : public Dispatch {
  public:
   explicit PoolDispatch(std::unique_ptr<remote::Job> job) : job_(std::move(job)) {}
 
-  void enter(size_t stage) override { job_->enter(stage); }
+  void enter(size_t stage, std::span<const int> redirected) override {
+    job_->enter(stage, redirected);
+  }
   void start(size_t stage, const StageDescriptors& descriptors) override {
     job_->start(stage, {.pipe_in = descriptors.pipe_in,
                         .pipe_out = descriptors.pipe_out,

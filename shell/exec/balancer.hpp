@@ -46,8 +46,9 @@ class Dispatch {
  public:
   virtual ~Dispatch() = default;
 
-  // In each child, first thing. For a stage that needs the shell, returns when it may start.
-  virtual void enter(size_t stage) = 0;
+  // In each child, first thing, with the descriptors that its redirections have yet to replace. For
+  // a stage that needs the shell, returns when it may start.
+  virtual void enter(size_t stage, std::span<const int> redirected) = 0;
   // In the child of an expanded stage, in place of exec: the process group, signals and
   // redirections are set. Returns only if the command is to be executed here.
   virtual void start(size_t stage, const StageDescriptors& descriptors) = 0;

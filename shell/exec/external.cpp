@@ -19,7 +19,7 @@ std::string command_line(Args args) {
 // Returns only if the command is to be executed here after all.
 void stand_in(Shell& shell, Dispatch& dispatch, std::span<const parser::Redirection> redirections) {
   shell.descriptors.forget(0);
-  dispatch.enter(0);
+  dispatch.enter(0, {});
   dispatch.start(0, {.opened = opened_by(redirections)});
 }
 

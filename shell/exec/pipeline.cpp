@@ -31,7 +31,9 @@ struct Stage {
   [[noreturn]] void run(Shell& shell, Fd input, Fd output) const {
     StageDescriptors descriptors;
     if (dispatch) {
-      dispatch->enter(index);
+      std::vector<int> redirected;
+      for (const parser::Redirection& each : command.redirections) redirected.push_back(each.fd);
+      dispatch->enter(index, redirected);
       descriptors = {inode_of(input), inode_of(output), opened_by(command.redirections)};
     }
     if (input) move_descriptor(std::move(input), STDIN_FILENO);

@@ -30,6 +30,16 @@ class Loopback(PoolTest):
         self.assert_stays("LB_ON=local mkfifo pipe; seq 1 3<>pipe", "descriptor 3")
         self.assert_stays("exec 4<>file; seq 1", "descriptor 4")
 
+    def test_and_a_command_that_names_its_own_output(self):
+        self.assert_stays("echo text >log; cat log >>log || :", "is also its output")
+        self.assert_stays("cat log >>log | :", "is also its output")
+
+    def test_a_redirection_may_use_any_number(self):
+        numbers = [*range(3, 40), *range(731, 740)]
+        redirections = " ".join(f"{number}</dev/null" for number in numbers)
+        result = self.pool.sh(f"LB_TRACE=1; LB_ON=n2 ls /proc/self/fd {redirections} | LB_ON=n3 wc -l")
+        self.assertEqual((result.stdout, result.stderr.count("runs on")), (f"{len(numbers) + 4}\n", 2))
+
     def test_a_socket_as_input_is_consumed_only_as_far_as_it_is_read(self):
         ours, theirs = socket.socketpair()
         with ours, theirs:

@@ -75,8 +75,7 @@ def speedup():
                          ("24 files of 100 kB to 1.2 MB", [chance.randrange(100_000, 1_200_000) for _ in range(24)]),
                          ("200 files of 60 kB", [60_000] * 200)):
         print(f"xz, {title}")
-        for _ in range(REPEATS):
-            compress_on_four_hosts(sizes)
+        compress_on_four_hosts(sizes)
 
 
 def loop(command, count):
@@ -127,6 +126,11 @@ def faults():
         print(f"{seconds(lambda: (pool.testbed('crash', 'b'), finish(shell))):.2f} s from a crash to the command's failure")
         pool.lbc("up")
         shell, child = begin(pool)
+        pool.testbed("cut", "b")
+        time.sleep(20)
+        pool.testbed("heal", "b")
+        time.sleep(12)
+        print(f"the task {'survives' if shell.poll() is None else 'does not survive'} a cut of 20 s")
         pool.testbed("cut", "b")
         missed = until(lambda: pool.candidates() == ["c"])
         ended = missed + until(lambda: shell.poll() is not None and not state_of(child))
