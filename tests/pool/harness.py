@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pwd
+import re
 import shutil
 import signal
 import socket
@@ -157,12 +158,18 @@ class Pool:
     def close(self):
         try:
             self.lbc("down")
+            self.check_logs()
             wait_until(lambda: not self.processes(), f"nothing is left of {self.processes()}", 20)
         finally:
             for pid in self.processes():
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
             self.remove()
+
+    def check_logs(self):
+        for log in self.dir.glob("*/*.log"):
+            text = log.read_text(errors="replace")
+            assert not re.search("Sanitizer|runtime error|terminate called", text), f"{log}:\n{text}"
 
     def remove(self):
         shutil.rmtree(self.root)
