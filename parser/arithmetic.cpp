@@ -1,5 +1,6 @@
 #include "parser/arithmetic.hpp"
 
+#include "base/words.hpp"
 #include "parser/characters.hpp"
 
 namespace lb::parser {
@@ -35,6 +36,13 @@ constexpr BinaryOperator kBinaryOperators[] = {
     {"|", 3, Operation::BitOr, true},
 };
 
+// Up to base 36 case does not matter. Beyond, capitals follow the small letters, and then @ and _.
+unsigned letter_value(char c, unsigned base) {
+  if (c >= 'a' && c <= 'z') return c - 'a' + 10;
+  if (c >= 'A' && c <= 'Z') return c - 'A' + (base <= 36 ? 10 : 36);
+  return c == '@' ? 62 : c == '_' ? 63 : 64;
+}
+
 // Precedence climbing. After the first error the input counts as ended, which unwinds every rule.
 class Compiler {
  public:
@@ -46,7 +54,7 @@ class Compiler {
     if (text_.empty()) {
       emit(Operation::Constant, 0);
     } else {
-      comma_list();
+      descend(&Compiler::comma_list);
     }
     if (!text_.empty()) fail("expected an operator");
     return error_;
@@ -54,6 +62,12 @@ class Compiler {
 
  private:
   using Rule = void (Compiler::*)();
+  // A variable or an element.
+  struct Target {
+    std::string_view name;
+    std::optional<std::string_view> subscript_text;
+    const Subscript* subscript = nullptr;
+  };
 
   void comma_list() {
     assignment();
@@ -65,18 +79,19 @@ class Compiler {
 
   void assignment() {
     const std::string_view start = text_;
-    const std::string_view name = take_name();
-    const BinaryOperator* compound = name.empty() ? nullptr : next_operator();
+    Target target = take_target();
+    const BinaryOperator* compound = target.name.empty() ? nullptr : next_operator();
     if (compound && compound->has_assignment_form &&
         text_.substr(compound->text.size()).starts_with('=')) {
       skip(compound->text.size() + 1);
-      emit(Operation::Variable, name);
+      load_for_update(target);
       descend(&Compiler::assignment);
       emit(compound->operation);
-      emit(Operation::Store, name);
-    } else if (!name.empty() && !compound && take("=")) {
+      store(target);
+    } else if (!target.name.empty() && !compound && take("=")) {
+      locate(target);
       descend(&Compiler::assignment);
-      emit(Operation::Store, name);
+      store(target);
     } else {
       text_ = start;
       conditional();
@@ -135,29 +150,33 @@ class Compiler {
     } else if (text_.starts_with(kPlaceholder)) {
       skip(1);
       emit(Operation::Placeholder, placeholders_++);
-    } else if (const std::string_view name = take_name(); !name.empty()) {
-      variable(name);
+    } else if (Target target = take_target(); !target.name.empty()) {
+      variable(target);
     } else {
       constant();
     }
   }
 
-  void variable(std::string_view name) {
-    emit(Operation::Variable, name);
+  void variable(Target& target) {
     const std::string_view start = text_;
     const int step = take_increment();
-    if (step == 0) return;
-    if (!text_.empty() && (is_name_char(text_[0]) || text_[0] == '(' || text_[0] == kPlaceholder)) {
-      text_ = start;  // x--1 subtracts a negative number
-      return;
+    // x--1 subtracts a negative number.
+    if (step == 0 || (!text_.empty() &&
+                      (is_name_char(text_[0]) || text_[0] == '(' || text_[0] == kPlaceholder))) {
+      text_ = start;
+      locate(target);
+      return load(target);
     }
-    add_to(name, step);
-    emit(Operation::Discard);
+    add_to(target, step);
+    emit(Operation::Constant, step);
+    emit(Operation::Subtract);
   }
 
   void constant() {
     size_t length = 0;
-    while (length < text_.size() && is_name_char(text_[length])) ++length;
+    while (length < text_.size() &&
+           (is_name_char(text_[length]) || text_[length] == '#' || text_[length] == '@'))
+      ++length;
     const auto value = parse_arithmetic_constant(text_.substr(0, length));
     if (!value) return fail(length == 0 ? "expected a number or a name" : "invalid number");
     skip(length);
@@ -167,22 +186,53 @@ class Compiler {
   bool prefix_increment() {
     const std::string_view start = text_;
     const int step = take_increment();
-    const std::string_view name = step == 0 ? "" : take_name();
-    if (name.empty()) {
+    Target target = step == 0 ? Target{} : take_target();
+    if (target.name.empty()) {
       text_ = start;
     } else {
-      add_to(name, step);
+      add_to(target, step);
     }
-    return !name.empty();
+    return !target.name.empty();
   }
 
   int take_increment() { return take("++") ? 1 : take("--") ? -1 : 0; }
 
-  void add_to(std::string_view name, int step) {
-    emit(Operation::Variable, name);
+  void add_to(Target& target, int step) {
+    load_for_update(target);
     emit(Operation::Constant, step);
     emit(Operation::Add);
-    emit(Operation::Store, name);
+    store(target);
+  }
+
+  // Pushes the index, if there is one.
+  void locate(Target& target) {
+    if (!target.subscript_text) return;
+    auto& subscript = tree_.make<Subscript>();
+    subscript.key = tree_.copy(*target.subscript_text);
+    Compiler inner(subscript.key, context_, tree_, subscript.index);
+    inner.depth_ = depth_;
+    inner.placeholders_ = placeholders_;
+    if (inner.compile()) subscript.index = {};
+    placeholders_ += static_cast<int>(std::ranges::count(subscript.key, kPlaceholder));
+    expression_.assigns |= subscript.index.assigns;
+    expression_.has_subscripts = true;
+    target.subscript = &subscript;
+    emit(Operation::Index, target);
+  }
+
+  void load(const Target& target) {
+    emit(target.subscript ? Operation::LoadElement : Operation::Variable, target);
+  }
+
+  void load_for_update(Target& target) {
+    locate(target);
+    if (target.subscript) emit(Operation::Duplicate);
+    load(target);
+  }
+
+  void store(const Target& target) {
+    emit(target.subscript ? Operation::StoreElement : Operation::Store, target);
+    expression_.assigns = true;
   }
 
   void descend(Rule rule) {
@@ -199,10 +249,20 @@ class Compiler {
     return nullptr;
   }
 
-  std::string_view take_name() {
-    const std::string_view name = text_.substr(0, name_length(text_));
-    skip(name.size());
-    return name;
+  Target take_target() {
+    size_t length = name_length(text_);
+    Target target{text_.substr(0, length)};
+    int depth = 0;
+    for (size_t at = length; length > 0 && at < text_.size() && (depth > 0 || text_[at] == '[');
+         ++at) {
+      depth += (text_[at] == '[') - (text_[at] == ']');
+      if (depth > 0) continue;
+      target.subscript_text = text_.substr(length + 1, at - length - 1);
+      length = at + 1;
+      break;
+    }
+    skip(length);
+    return target;
   }
 
   bool take(std::string_view token) {
@@ -221,9 +281,9 @@ class Compiler {
     return expression_.steps.size() - 1;
   }
 
-  void emit(Operation operation, std::string_view name) {
-    expression_.steps.push_back(tree_, {operation, 0, tree_.hold(context_.names.intern(name))});
-    expression_.assigns |= operation == Operation::Store;
+  void emit(Operation operation, const Target& target) {
+    expression_.steps.push_back(
+        tree_, {operation, 0, tree_.hold(context_.names.intern(target.name)), target.subscript});
   }
 
   void land(size_t jump) {
@@ -261,10 +321,16 @@ std::optional<int64_t> parse_arithmetic_constant(std::string_view text) {
     base = 16;
     text.remove_prefix(2);
   }
+  if (base == 10 && text.size() > 2 && (text[1] == '#' || text[2] == '#')) {
+    const size_t digits = text[1] == '#' ? 1 : 2;
+    base = to_number<unsigned>(text.substr(0, digits)).value_or(0);
+    if (base < 2 || base > 64) return std::nullopt;
+    text.remove_prefix(digits + 1);
+  }
   if (text.empty()) return std::nullopt;
   uint64_t value = 0;
   for (const char c : text) {
-    const unsigned digit = digit_value(c);
+    const unsigned digit = is_digit(c) ? c - '0' : letter_value(c, base);
     if (digit >= base) return std::nullopt;
     value = value * base + digit;
   }

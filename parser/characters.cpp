@@ -70,6 +70,13 @@ size_t count_characters(std::string_view text, Charset& charset) {
   return count;
 }
 
+size_t bytes_of_characters(std::string_view text, size_t count, Charset& charset) {
+  size_t length = ascii_prefix_length(text.substr(0, count));
+  for (count -= length; count > 0 && length < text.size(); --count)
+    length += first_character(text.substr(length), charset).length;
+  return length;
+}
+
 void append_utf8(std::string& text, char32_t code) {
   if (code < 0x80) {
     text += static_cast<char>(code);

@@ -55,6 +55,8 @@ inline Character first_character(std::string_view text, Charset& charset) {
 }
 Character last_character(std::string_view text, Charset& charset);
 size_t count_characters(std::string_view text, Charset& charset);
+// The length of the first characters, or of the whole text if there are fewer.
+size_t bytes_of_characters(std::string_view text, size_t count, Charset& charset);
 void append_utf8(std::string& text, char32_t code);
 
 }  // namespace lb::parser

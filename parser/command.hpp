@@ -17,12 +17,14 @@ struct Redirection {
     ReadWrite,
     CopyInput,
     CopyOutput,
+    HereString,
     HereDocument,
   };
 
   Kind kind;
   int fd;
-  Word* target = nullptr;  // for a here-document, its body
+  Word* target = nullptr;       // for a here-document, its body
+  Name* fd_variable = nullptr;  // for {name}>file
 };
 
 struct Command {
@@ -40,6 +42,11 @@ struct Command {
     For,
     Case,
     FunctionDefinition,
+    Timed,
+    Arithmetic,
+    ArithmeticFor,
+    Conditional,
+    Test,
   };
 
   explicit Command(Kind its_kind) : kind(its_kind) {}
@@ -60,15 +67,11 @@ struct CommandOfKind : Command {
   CommandOfKind() : Command(K) {}
 };
 
-struct Assignment {
-  Name* variable = nullptr;
-  Word value;
-};
-
 struct SimpleCommand final : CommandOfKind<Command::Kind::Simple> {
   Sequence<Assignment> assignments;
   Sequence<Word, 3> words;
-  Name* name = nullptr;  // set if the first word is a constant
+  Name* name = nullptr;             // set if the first word is a constant
+  bool has_array_operands = false;  // as in declare a=(b c)
 };
 
 struct Pipeline final : CommandOfKind<Command::Kind::Pipeline> {
@@ -96,6 +99,8 @@ using Negation = Wrapper<Command::Kind::Negation>;
 using Background = Wrapper<Command::Kind::Background>;
 using Group = Wrapper<Command::Kind::Group>;
 using Subshell = Wrapper<Command::Kind::Subshell>;
+// [[ … ]]. Its body is made of Test, AndOr, Negation and Group.
+using Conditional = Wrapper<Command::Kind::Conditional>;
 
 struct If final : CommandOfKind<Command::Kind::If> {
   struct Branch {
@@ -113,6 +118,7 @@ struct Loop final : CommandOfKind<Command::Kind::Loop> {
 };
 
 struct For final : CommandOfKind<Command::Kind::For> {
+  bool selects = false;
   Name* variable = nullptr;
   std::optional<Sequence<Word>> words;  // without `in`, the positional parameters
   Command* body = nullptr;
@@ -122,7 +128,7 @@ struct Case final : CommandOfKind<Command::Kind::Case> {
   struct Item {
     Sequence<PatternWord> patterns;
     Command* body = nullptr;  // may be null
-    bool falls_through = false;
+    enum class Ending : uint8_t { Stop, FallThrough, TestNext } ending = Ending::Stop;
   };
   Word subject;
   Sequence<Item> items;
@@ -132,6 +138,37 @@ struct FunctionDefinition final : CommandOfKind<Command::Kind::FunctionDefinitio
   Name* name = nullptr;
   Command* body = nullptr;
   const Tree* tree = nullptr;  // which the function has to keep alive
+};
+
+struct Timed final : CommandOfKind<Command::Kind::Timed> {
+  bool portable = false;
+  Command* body = nullptr;  // may be null
+};
+
+struct ArithmeticCommand final : CommandOfKind<Command::Kind::Arithmetic> {
+  const Arithmetic* expression = nullptr;
+};
+
+struct ArithmeticFor final : CommandOfKind<Command::Kind::ArithmeticFor> {
+  const Arithmetic* start = nullptr;
+  const Arithmetic* condition = nullptr;  // may be null
+  const Arithmetic* step = nullptr;
+  Command* body = nullptr;
+};
+
+struct Test final : CommandOfKind<Command::Kind::Test> {
+  enum class Form : uint8_t { Text, Unary, Binary, Numbers, Pattern, Regex };
+  Form form = Form::Text;
+  std::string_view op;
+  Word left;
+  PatternWord right;
+};
+
+struct ProcessSubstitution {
+  static constexpr auto kKind = WordPart::Kind::Process;
+
+  Command* body = nullptr;  // may be null
+  bool reads = false;       // >(…)
 };
 
 struct Substitution {

@@ -10,10 +10,18 @@ namespace lb::parser {
 
 using Aliases = std::map<std::string, std::string, std::less<>>;
 
+// The options that bear on syntax.
+struct Dialect {
+  bool posix = false;  // leaves out what would give a POSIX script another meaning
+  bool braceexpand = true;
+  bool extglob = false;
+};
+
 // What parsing needs from the shell.
 struct Context {
   NameTable& names;
   const Aliases& aliases;
+  const Dialect& dialect;
   StackGuard stack;
   int nesting = 0;
 };

@@ -1,4 +1,4 @@
-// The token grammar, with the names of POSIX 2.10.2.
+// The token grammar, with the names of POSIX 2.10.2, and bash's additions.
 #include "parser/grammar.hpp"
 
 #include "parser/rules.hpp"
@@ -90,17 +90,44 @@ struct sequential_sep : seq<sor<token<T::Semicolon>, token<T::Newline>>, linebre
 };
 struct wordlist : if_must<token<T::In>, act<&B::start_wordlist>, star<word<&B::add_loop_word>>,
                           sequential_sep> {};
-struct for_clause : if_must<opening<T::For, For>, loop_variable,
-                            sor<seq<token<T::Semicolon>, linebreak>, seq<linebreak, opt<wordlist>>>,
-                            linebreak_before_command, do_group<For>> {};
+template <typename Node>
+struct loop_body : seq<linebreak_before_command,
+                       pegtl::if_then_else<brace_group, act<&B::set_body<Node>>, do_group<Node>>> {
+};
+struct word_loop
+    : must<loop_variable, sor<token<T::Semicolon>, seq<linebreak, opt<wordlist>>>, loop_body<For>> {
+};
+struct arithmetic_loop
+    : seq<act<&B::take_loop_expressions>, opt<token<T::Semicolon>>, loop_body<ArithmeticFor>> {};
+struct for_clause : seq<opening<T::For, For>, sor<arithmetic_loop, word_loop>> {};
+struct select_clause : seq<opening<T::Select, For>, act<&B::make_select>, word_loop> {};
+
+struct condition;
+struct test : sor<seq<token<T::Bang>, nested<test>, act<&B::negate>>,
+                  if_must<opening<T::OpenParen, Group>, nested<condition>, token<T::CloseParen>,
+                          act<&B::set_body<Group>>>,
+                  seq<token<T::Newline>, linebreak, test>, act<&B::take_test>> {};
+struct conjunction
+    : seq<test, linebreak, star<token<T::AndIf>, test, linebreak, act<&B::join_and_or, true>>> {};
+struct condition
+    : seq<conjunction, star<token<T::OrIf>, conjunction, act<&B::join_and_or, false>>> {};
+struct end_of_conditional {
+  static constexpr const char* expected = "an operator or ']]'";
+  static bool matches(B& builder) { return builder.take_text("]]"); }
+};
+struct conditional : if_must<opening<T::DoubleBracket, Conditional>, condition, end_of_conditional,
+                             act<&B::set_body<Conditional>>> {};
 
 struct pattern : word<&B::add_case_pattern> {
   static constexpr const char* expected = "a pattern or 'esac'";
 };
-struct case_terminator
-    : sor<seq<sor<token<T::DoubleSemicolon>, seq<token<T::SemicolonAnd>, act<&B::fall_through>>>,
-              linebreak>,
-          before<T::Esac>> {
+struct case_terminator : sor<seq<sor<token<T::DoubleSemicolon>,
+                                     seq<token<T::SemicolonAnd>,
+                                         act<&B::end_case_item, Case::Item::Ending::FallThrough>>,
+                                     seq<token<T::DoubleSemicolonAnd>,
+                                         act<&B::end_case_item, Case::Item::Ending::TestNext>>>,
+                                 linebreak>,
+                             before<T::Esac>> {
   static constexpr const char* expected = "';;' or 'esac'";
 };
 struct case_item : must<act<&B::add_case_item>, opt<token<T::OpenParen>>, pattern,
@@ -109,10 +136,12 @@ struct case_item : must<act<&B::add_case_item>, opt<token<T::OpenParen>>, patter
 struct case_clause : if_must<opening<T::Case, Case>, word<&B::set_case_subject>, linebreak,
                              token<T::In>, linebreak, pegtl::until<token<T::Esac>, case_item>> {};
 
-struct compound_command : seq<act<&B::is_before_compound_command>,
-                              nested<sor<if_clause, brace_group, for_clause, case_clause,
-                                         loop_clause<T::While>, loop_clause<T::Until>, subshell>>,
-                              star<io_redirect>> {};
+struct compound_command
+    : seq<act<&B::is_before_compound_command>,
+          nested<sor<if_clause, brace_group, for_clause, case_clause, loop_clause<T::While>,
+                     loop_clause<T::Until>, conditional, act<&B::take_arithmetic_command>, subshell,
+                     select_clause>>,
+          star<io_redirect>> {};
 
 struct function_body : seq<linebreak_before_command, compound_command> {
   static constexpr const char* expected = "a compound command as the function's body";
@@ -120,28 +149,37 @@ struct function_body : seq<linebreak_before_command, compound_command> {
 struct function_definition : if_must<act<&B::open_function>, token<T::CloseParen>, function_body,
                                      act<&B::set_body<FunctionDefinition>>> {};
 
+struct function_name : act<&B::take_function_name> {
+  static constexpr const char* expected = "the function's name";
+};
+struct function_clause : if_must<opening<T::Function, FunctionDefinition>, function_name,
+                                 act<&B::skip_empty_parentheses>, function_body,
+                                 act<&B::set_body<FunctionDefinition>>> {};
+
 struct cmd_prefix : star<sor<act<&B::take_assignment>, io_redirect>, aliases> {};
 struct cmd_suffix : star<sor<word<&B::add_command_word>, io_redirect>> {};
 struct simple_command : seq<act<&B::open_simple_command>, cmd_prefix,
                             opt<word<&B::add_command_word>, sor<function_definition, cmd_suffix>>> {
 };
 
-struct command : seq<aliases, sor<simple_command, compound_command>> {
+struct command : seq<aliases, sor<simple_command, compound_command, function_clause,
+                                  seq<before<T::Coproc>, act<&B::refuse_coprocess>>>> {
   static constexpr const char* expected = "a command";
 };
 
 struct pipe_sequence
-    : seq<command,
-          star_must<token<T::Pipe>, linebreak_before_command, command, act<&B::join_pipeline>>> {
-  static constexpr const char* expected = "a command";
-};
+    : seq<command, star_must<sor<token<T::Pipe>, seq<token<T::PipeAnd>, act<&B::pipe_errors_too>>>,
+                             linebreak_before_command, command, act<&B::join_pipeline>>> {};
 
 struct pipeline;
 struct negated_pipeline : nested<pipeline> {
   static constexpr const char* expected = "a command";
 };
+struct timed_pipeline : seq<opening<T::Time, Timed>, act<&B::take_time_options>,
+                            opt<nested<pipeline>, act<&B::set_body<Timed>>>> {};
 struct pipeline
-    : seq<aliases, sor<if_must<token<T::Bang>, negated_pipeline, act<&B::negate>>, pipe_sequence>> {
+    : seq<aliases, sor<timed_pipeline, if_must<token<T::Bang>, negated_pipeline, act<&B::negate>>,
+                       pipe_sequence>> {
   static constexpr const char* expected = "a command";
 };
 

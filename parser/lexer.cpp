@@ -10,6 +10,13 @@ namespace {
 
 constexpr size_t kLongestIoNumber = 9;
 
+TokenKind classify_before_redirection(std::string_view text, bool posix) {
+  if (text.size() <= kLongestIoNumber && is_all_digits(text)) return TokenKind::IoNumber;
+  const bool names_variable =
+      text.starts_with('{') && text.ends_with('}') && is_name(text.substr(1, text.size() - 2));
+  return names_variable && !posix ? TokenKind::IoVariable : classify_word(text, posix);
+}
+
 void skip_blanks_and_comment(Cursor& cursor) {
   while (!cursor.empty() && is_blank(cursor.peek_char())) cursor.bump();
   if (!cursor.empty() && cursor.peek_char() == '#') {
@@ -49,10 +56,11 @@ void Lexer::scan_token() {
   token_.kind = parse_token(builder);
   if (token_.kind != TokenKind::Word) return;
   if (const std::string_view text = token_.word.bare_text(); !text.empty()) {
-    const bool io_number = is_digit(text.front()) && text.size() <= kLongestIoNumber &&
-                           is_all_digits(text) && !cursor_.empty() &&
-                           (cursor_.peek_char() == '<' || cursor_.peek_char() == '>');
-    token_.kind = io_number ? TokenKind::IoNumber : classify_word(text);
+    const bool posix = context_.dialect.posix;
+    const bool before_redirection =
+        !cursor_.empty() && (cursor_.peek_char() == '<' || cursor_.peek_char() == '>');
+    token_.kind =
+        before_redirection ? classify_before_redirection(text, posix) : classify_word(text, posix);
   }
 }
 

@@ -19,16 +19,25 @@ class Lexer {
   Cursor& cursor() { return cursor_; }
   Tree& tree() { return tree_; }
 
+  // What the next word may hold beyond the ordinary, unless it has been read already.
+  enum class Mode : uint8_t { Ordinary, Command, Element, Pattern, Regex };
+  void expect(Mode mode) { mode_ = mode; }
+  Mode mode() const { return mode_; }
+
   Token& peek() {
     if (!has_token_) scan();
     return token_;
   }
-  void consume() { has_token_ = false; }
+  void consume() {
+    has_token_ = false;
+    mode_ = Mode::Ordinary;
+  }
 
   // Where a command may start: while the next token is an alias, replaces it.
   void substitute_aliases() {
+    mode_ = Mode::Command;
     if (!context_.aliases.empty()) {
-      while (peek().kind == TokenKind::Word && splice_alias()) consume();
+      while (peek().kind == TokenKind::Word && splice_alias()) has_token_ = false;
     }
   }
 
@@ -49,6 +58,7 @@ class Lexer {
   Tree& tree_;
   Token token_;
   bool has_token_ = false;
+  Mode mode_ = Mode::Ordinary;
   std::vector<HereDocument> here_documents_;
 };
 

@@ -18,6 +18,8 @@ class Parser {
 
   // Null at the end of the input. After an exception, goes on with the next line.
   std::shared_ptr<const Command> next_command();
+  // Forgets what has been read and not yet parsed.
+  void discard() { cursor_.discard(); }
   // Whether it is known, without reading, that no command follows.
   bool is_exhausted() const { return cursor_.is_exhausted(); }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "parser/extended_pattern.hpp"
+
 namespace lb::parser {
 namespace {
 
@@ -10,9 +12,10 @@ constexpr size_t kNone = std::string_view::npos;
 
 constexpr bool is_pattern_operator(char c) { return c == '*' || c == '?' || c == '[' || c == '\\'; }
 
-// Also covers what has a meaning only inside brackets.
+// Also covers what has a meaning only inside brackets and groups.
 constexpr bool needs_backslash(char c) {
-  return is_pattern_operator(c) || c == ']' || c == '!' || c == '^' || c == '-';
+  return is_pattern_operator(c) || c == ']' || c == '!' || c == '^' || c == '-' || c == '(' ||
+         c == ')' || c == '|';
 }
 
 }  // namespace
@@ -21,10 +24,6 @@ constexpr bool needs_backslash(char c) {
 class Pattern::Matcher {
  public:
   using Piece = std::span<const Element>;
-  struct Range {
-    size_t begin = kNone;
-    size_t end = kNone;
-  };
 
   Matcher(const Pattern& pattern, std::string_view text, Charset& charset)
       : pattern_(pattern), text_(text), charset_(charset) {}
@@ -154,7 +153,8 @@ void Pattern::add_literal(std::string_view text) {
   literals_ += text;
 }
 
-void Pattern::compile(std::string_view source) {
+void Pattern::compile(std::string_view source, bool extended) {
+  extended_ = extended ? ExtendedPattern::compile(source) : nullptr;
   elements_.clear();
   literals_.clear();
   brackets_.clear();
@@ -192,19 +192,24 @@ void Pattern::compile(std::string_view source) {
 }
 
 bool Pattern::starts_with_period() const {
+  if (extended_) return extended_->starts_with_period();
   return !elements_.empty() && elements_[0].kind == Element::Kind::Literal && literals_[0] == '.';
 }
 
 bool Pattern::matches(std::string_view text, Charset& charset) const {
   if (is_literal()) return text == literals_;
+  if (extended_) return prefix_length(text, true, charset) == text.size();
   const Matcher matcher(*this, text, charset);
   if (!matcher.has_star()) return matcher.forward(matcher.head(), 0) == text.size();
   const size_t tail_begin = matcher.backward(matcher.tail(), text.size());
   return tail_begin != kNone && matcher.before_last_star() <= tail_begin;
 }
 
-std::string_view Pattern::without_prefix(std::string_view text, bool longest,
-                                         Charset& charset) const {
+size_t Pattern::prefix_length(std::string_view text, bool longest, Charset& charset) const {
+  if (extended_) {
+    const auto ends = extended_->ends(text, 0, charset);
+    return ends.empty() ? kNone : longest ? ends.back() : ends.front();
+  }
   const Matcher matcher(*this, text, charset);
   size_t end = matcher.before_last_star();
   if (end != kNone && matcher.has_star()) {
@@ -212,11 +217,18 @@ std::string_view Pattern::without_prefix(std::string_view text, bool longest,
                               : matcher.leftmost(matcher.tail(), end);
     end = tail.begin >= end ? tail.end : kNone;
   }
-  return end == kNone ? text : text.substr(end);
+  return end;
 }
 
-std::string_view Pattern::without_suffix(std::string_view text, bool longest,
-                                         Charset& charset) const {
+size_t Pattern::suffix_start(std::string_view text, bool longest, Charset& charset) const {
+  if (extended_) {
+    for (size_t at = longest ? 0 : text.size();;) {
+      if (matches(text.substr(at), charset)) return at;
+      if (at == (longest ? text.size() : 0)) return kNone;
+      at = longest ? at + first_character(text.substr(at), charset).length
+                   : at - last_character(text.substr(0, at), charset).length;
+    }
+  }
   const Matcher matcher(*this, text, charset);
   size_t begin = matcher.after_first_star();
   if (begin != kNone && matcher.has_star()) {
@@ -224,7 +236,23 @@ std::string_view Pattern::without_suffix(std::string_view text, bool longest,
         longest ? matcher.leftmost(matcher.head(), 0) : matcher.rightmost(matcher.head(), begin);
     begin = head.end <= begin ? head.begin : kNone;
   }
-  return text.substr(0, begin);
+  return begin;
+}
+
+Pattern::Range Pattern::find(std::string_view text, size_t from, Charset& charset) const {
+  if (!extended_) {
+    // If what follows the first star fails after the leftmost head, it fails after any later one.
+    const Matcher matcher(*this, text, charset);
+    const Range head = matcher.leftmost(matcher.head(), from);
+    if (head.begin == kNone || !matcher.has_star()) return head;
+    const size_t length = prefix_length(text.substr(head.begin), true, charset);
+    return length == kNone ? Range{} : Range{head.begin, head.begin + length};
+  }
+  for (size_t at = from;; at += first_character(text.substr(at), charset).length) {
+    const size_t length = prefix_length(text.substr(at), true, charset);
+    if (length != kNone) return {at, at + length};
+    if (at == text.size()) return {};
+  }
 }
 
 }  // namespace lb::parser

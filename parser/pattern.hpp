@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,22 +18,32 @@ bool has_pattern_characters(std::string_view text);
 // Appends text so that it matches only itself.
 void append_pattern_literal(std::string& pattern, std::string_view text);
 
+class ExtendedPattern;
+
 // A compiled shell pattern. The pieces between stars are each found once and never tried again, so
 // no pattern takes exponential time.
 class Pattern {
  public:
   // In `source`, a backslash quotes the next character. Keeps the memory of an earlier pattern.
-  void compile(std::string_view source);
+  void compile(std::string_view source, bool extended = false);
 
-  bool is_literal() const { return elements_.size() == (literals_.empty() ? 0 : 1); }
+  bool is_literal() const { return !extended_ && elements_.size() == (literals_.empty() ? 0 : 1); }
   // The ordinary characters; for a literal pattern, all that it matches.
   const std::string& literals() const { return literals_; }
   bool starts_with_period() const;
 
   bool matches(std::string_view text, Charset& charset) const;
-  // The text without its shortest or longest matching prefix or suffix.
-  std::string_view without_prefix(std::string_view text, bool longest, Charset& charset) const;
-  std::string_view without_suffix(std::string_view text, bool longest, Charset& charset) const;
+  // The length of the shortest or longest prefix that matches, or npos.
+  size_t prefix_length(std::string_view text, bool longest, Charset& charset) const;
+  // Where the shortest or longest suffix that matches starts, or npos.
+  size_t suffix_start(std::string_view text, bool longest, Charset& charset) const;
+
+  struct Range {
+    size_t begin = std::string_view::npos;
+    size_t end = std::string_view::npos;
+  };
+  // The leftmost match from a place on, as long as it can be.
+  Range find(std::string_view text, size_t from, Charset& charset) const;
 
  private:
   struct Element {
@@ -45,6 +56,7 @@ class Pattern {
 
   void add_literal(std::string_view text);
 
+  std::shared_ptr<const ExtendedPattern> extended_;  // if set, it does all the work
   std::vector<Element> elements_;
   std::string literals_;
   std::vector<Bracket> brackets_;

@@ -1,5 +1,7 @@
 #include "parser/printer.hpp"
 
+#include <array>
+
 #include "parser/token.hpp"
 #include "parser/word_printer.hpp"
 
@@ -30,13 +32,20 @@ class Printer {
       case Kind::AndOr: and_or(command.as<AndOr>()); break;
       case Kind::List: list(command.as<List>()); break;
       case Kind::Background: enclosed("", *command.as<Background>().body, " &"); break;
-      case Kind::Group: terminated("{ ", *command.as<Group>().body, "}"); break;
+      case Kind::Group: group(command.as<Group>()); break;
       case Kind::Subshell: enclosed("( ", *command.as<Subshell>().body, " )"); break;
       case Kind::If: if_clause(command.as<If>()); break;
       case Kind::Loop: loop(command.as<Loop>()); break;
       case Kind::For: for_clause(command.as<For>()); break;
       case Kind::Case: case_clause(command.as<Case>()); break;
       case Kind::FunctionDefinition: function(command.as<FunctionDefinition>()); break;
+      case Kind::Timed: timed(command.as<Timed>()); break;
+      case Kind::Arithmetic:
+        out_ += "((" + print_arithmetic(command.as<ArithmeticCommand>().expression) + "))";
+        break;
+      case Kind::ArithmeticFor: arithmetic_for(command.as<ArithmeticFor>()); break;
+      case Kind::Conditional: conditional(command.as<Conditional>()); break;
+      case Kind::Test: test(command.as<Test>()); break;
     }
     for (const Redirection& each : command.redirections) out_ += ' ' + redirection(each);
   }
@@ -61,10 +70,11 @@ class Printer {
       for (const Redirection& each : command.redirections) add(redirection(each));
     };
     for (const Assignment& each : command.assignments) {
-      add(each.variable->text + '=' + print_word(each.value));
+      add(print_assignment(each));
     }
     // Only what precedes it keeps a command named like a reserved word from being one.
-    const bool reserved = command.name && classify_word(command.name->text) != TokenKind::Word;
+    const bool reserved =
+        command.name && classify_word(command.name->text, false) != TokenKind::Word;
     if (reserved) add_redirections();
     for (const Word& word : command.words) add(print_word(word));
     if (!reserved) add_redirections();
@@ -75,9 +85,11 @@ class Printer {
         static_cast<int>(TokenKind::Less) + static_cast<int>(redirection.kind)));
     std::string text =
         redirection.fd == (op[0] == '<' ? 0 : 1) ? "" : std::to_string(redirection.fd);
+    if (redirection.fd_variable) text = '{' + redirection.fd_variable->text + '}';
     text += op;
     if (redirection.kind != Redirection::Kind::HereDocument) {
-      return text + print_word(*redirection.target);
+      const std::string target = print_word(*redirection.target);
+      return text + (target.starts_with('<') || target.starts_with('>') ? " " : "") + target;
     }
     std::string body = print_here_document(*redirection.target);
     if (!body.empty() && body.back() != '\n') body += '\n';
@@ -120,7 +132,7 @@ class Printer {
   }
 
   void for_clause(const For& command) {
-    out_ += "for " + command.variable->text;
+    out_ += (command.selects ? "select " : "for ") + command.variable->text;
     if (command.words) {
       out_ += " in";
       for (const Word& word : *command.words) out_ += ' ' + print_word(word);
@@ -136,7 +148,7 @@ class Printer {
       }
       out_ += ") ";
       if (item.body) enclosed("", *item.body, " ");
-      out_ += item.falls_through ? ";& " : ";; ";
+      out_ += std::array{";; ", ";& ", ";;& "}[static_cast<size_t>(item.ending)];
     }
     out_ += "esac";
   }
@@ -145,6 +157,36 @@ class Printer {
     enclosed(command.name->text + "() ", *command.body, "");
   }
 
+  void timed(const Timed& command) {
+    out_ += command.portable ? "time -p" : "time";
+    if (command.body) enclosed(" ", *command.body, "");
+  }
+
+  void arithmetic_for(const ArithmeticFor& loop) {
+    out_ += "for ((" + print_arithmetic(loop.start) + ';' + print_arithmetic(loop.condition) + ';' +
+            print_arithmetic(loop.step);
+    terminated(")); do ", *loop.body, "done");
+  }
+
+  void group(const Group& command) {
+    if (in_conditional_) return enclosed("( ", *command.body, " )");
+    terminated("{ ", *command.body, "}");
+  }
+
+  void conditional(const Conditional& command) {
+    in_conditional_ = true;
+    enclosed("[[ ", *command.body, " ]]");
+    in_conditional_ = false;
+  }
+
+  void test(const Test& command) {
+    if (command.form == Test::Form::Unary) out_.append(command.op) += ' ';
+    out_ += print_word(command.left);
+    if (command.form > Test::Form::Unary)
+      out_.append(" ").append(command.op) += ' ' + print_word(command.right.word);
+  }
+
+  bool in_conditional_ = false;
   std::string out_;
   std::string here_documents_;
 };

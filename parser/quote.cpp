@@ -7,6 +7,21 @@
 
 namespace lb::parser {
 
+namespace {
+
+bool has_controls(std::string_view text) { return printable(text) != text; }
+
+std::string escaped(std::string_view text, std::string_view special) {
+  std::string result;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+}  // namespace
+
 std::string single_quoted(std::string_view text) {
   std::string word = "'";
   for (const char c : text) {
@@ -29,13 +44,16 @@ std::string quoted_if_needed(std::string_view text) {
 }
 
 std::string quoted_on_one_line(std::string_view text) {
-  if (printable(text) == text) return single_quoted(text);
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '\\' || c == '\'') escaped += '\\';
-    escaped += c;
-  }
-  return "$'" + printable(escaped) + '\'';
+  return has_controls(text) ? "$'" + printable(escaped(text, "\\'")) + '\'' : single_quoted(text);
+}
+
+std::string backslash_quoted(std::string_view text) {
+  if (text.empty() || has_controls(text)) return quoted_on_one_line(text);
+  return (text[0] == '#' || text[0] == '~' ? "\\" : "") + escaped(text, " !\"$&'()*,;<>?[\\]^`{|}");
+}
+
+std::string double_quoted(std::string_view text) {
+  return has_controls(text) ? quoted_on_one_line(text) : '"' + escaped(text, "\"$\\`") + '"';
 }
 
 }  // namespace lb::parser

@@ -11,6 +11,7 @@ enum class TokenKind : uint8_t {
   End,
   Newline,
   IoNumber,
+  IoVariable,
   // Operators.
   AndIf,
   OrIf,
@@ -19,6 +20,8 @@ enum class TokenKind : uint8_t {
   Semicolon,
   DoubleSemicolon,
   SemicolonAnd,
+  DoubleSemicolonAnd,
+  PipeAnd,
   OpenParen,
   CloseParen,
   // Redirection operators, in the order of Redirection::Kind.
@@ -29,8 +32,12 @@ enum class TokenKind : uint8_t {
   LessGreat,
   LessAnd,
   GreatAnd,
+  TripleLess,
   DoubleLess,
+  // And those that are none of its own.
   DoubleLessDash,
+  AndGreat,
+  AndDoubleGreat,
   // Words. The grammar decides whether one that is spelled like a reserved word is one.
   Word,
   If,
@@ -49,28 +56,36 @@ enum class TokenKind : uint8_t {
   OpenBrace,
   CloseBrace,
   Bang,
+  DoubleBracket,
+  Function,
+  // Not in POSIX mode.
+  Select,
+  Time,
+  Coproc,
 };
 
 constexpr std::string_view kTokenSpellings[] = {
-    "",   "\n", "",     "&&",   "||",   "&",     "|",     ";",   ";;", ";&", "(",    ")",    "<",
-    ">",  ">|", ">>",   "<>",   "<&",   ">&",    "<<",    "<<-", "",   "if", "then", "else", "elif",
-    "fi", "do", "done", "case", "esac", "while", "until", "for", "in", "{",  "}",    "!"};
+    "",     "\n",   "",    "",   "&&",   "||",       "&",      "|",     ";",     ";;",
+    ";&",   ";;&",  "|&",  "(",  ")",    "<",        ">",      ">|",    ">>",    "<>",
+    "<&",   ">&",   "<<<", "<<", "<<-",  "&>",       "&>>",    "",      "if",    "then",
+    "else", "elif", "fi",  "do", "done", "case",     "esac",   "while", "until", "for",
+    "in",   "{",    "}",   "!",  "[[",   "function", "select", "time",  "coproc"};
 
 constexpr std::string_view spelling(TokenKind kind) {
   return kTokenSpellings[static_cast<size_t>(kind)];
 }
-static_assert(spelling(TokenKind::Bang) == "!");
+static_assert(spelling(TokenKind::Coproc) == "coproc");
 
 // As a number, a short word is compared in one step.
 constexpr uint64_t packed(std::string_view word) {
-  uint64_t number = 1;
+  uint64_t number = 0;
   for (const char c : word) number = number << 8 | static_cast<unsigned char>(c);
   return number;
 }
 
 // The reserved word of that spelling, or TokenKind::Word.
-constexpr TokenKind classify_word(std::string_view text) {
-  switch (text.size() <= spelling(TokenKind::While).size() ? packed(text) : 0) {
+constexpr TokenKind classify_word(std::string_view text, bool posix) {
+  switch (text.size() <= sizeof(uint64_t) ? packed(text) : 0) {
     case packed("if"): return TokenKind::If;
     case packed("then"): return TokenKind::Then;
     case packed("else"): return TokenKind::Else;
@@ -87,6 +102,11 @@ constexpr TokenKind classify_word(std::string_view text) {
     case packed("{"): return TokenKind::OpenBrace;
     case packed("}"): return TokenKind::CloseBrace;
     case packed("!"): return TokenKind::Bang;
+    case packed("[["): return TokenKind::DoubleBracket;
+    case packed("function"): return TokenKind::Function;
+    case packed("select"): return posix ? TokenKind::Word : TokenKind::Select;
+    case packed("time"): return posix ? TokenKind::Word : TokenKind::Time;
+    case packed("coproc"): return posix ? TokenKind::Word : TokenKind::Coproc;
     default: return TokenKind::Word;
   }
 }

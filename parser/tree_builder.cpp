@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "parser/assignment_words.hpp"
 #include "parser/characters.hpp"
 #include "parser/word_analysis.hpp"
 
@@ -35,8 +36,12 @@ void TreeBuilder::wrap(Command*& command) {
 }
 
 const Word& TreeBuilder::finished(Word& word) {
-  mark_leading_tilde(word, tree_);
-  analyse(word);
+  finish(word, tree_);
+  return word;
+}
+
+const Word& TreeBuilder::finished_argument(Word& word) {
+  finish_argument(word, context(), tree_);
   return word;
 }
 
@@ -44,12 +49,14 @@ bool TreeBuilder::is_before_compound_command() {
   using enum TokenKind;
   const TokenKind kind = lexer_.peek().kind;
   return kind == If || kind == OpenBrace || kind == For || kind == Case || kind == While ||
-         kind == Until || kind == OpenParen;
+         kind == Until || kind == OpenParen || kind == DoubleBracket || kind == Select;
 }
 
 bool TreeBuilder::open_simple_command() {
   const Token& token = lexer_.peek();
+  // Within a pipeline, `time` is the program.
   if (token.kind != TokenKind::Word && token.kind != TokenKind::IoNumber &&
+      token.kind != TokenKind::IoVariable && token.kind != TokenKind::Time &&
       !token.is_redirection()) {
     return false;
   }
@@ -61,35 +68,33 @@ bool TreeBuilder::open_simple_command() {
 
 bool TreeBuilder::take_assignment() {
   Token& token = lexer_.peek();
-  const size_t length = token.kind == TokenKind::Word ? assigned_name_length(token.word) : 0;
-  if (length == 0) return false;
-  Word& value = token.word;
-  const std::string_view head = value.parts.front().text();
-  Name* variable = tree_.hold(context().names.intern(head.substr(0, length)));
-  value.parts.front() = {WordPart::Kind::Literal, false, head.substr(length + 1)};
-  if (head.size() == length + 1) value.parts.pop_front();
-  mark_assignment_tildes(value, 0, tree_);
-  analyse(value);
-  top<SimpleCommand>().assignments.push_back(tree_, {variable, value});
+  const auto assignment =
+      token.kind == TokenKind::Word ? as_assignment(token.word, lexer_) : std::nullopt;
+  if (!assignment) return false;
+  top<SimpleCommand>().assignments.push_back(tree_, *assignment);
   lexer_.consume();
   return true;
 }
 
 void TreeBuilder::add_command_word(Word& word) {
   auto& command = top<SimpleCommand>();
-  if (const size_t length = declares_ ? assigned_name_length(word) : 0) {
-    mark_assignment_tildes(word, length + 1, tree_);
+  if (declares_ && as_assignment(word, lexer_)) {
+    mark_assignment_tildes(word, word.parts[0].text().find('=') + 1, tree_);
+    command.has_array_operands |= array_ending(word) != nullptr;
     analyse(word);
     if (word.shape == Word::Shape::General) word.shape = Word::Shape::OneField;
     command.words.push_back(tree_, word);
     return;
   }
-  const Word& added = command.words.push_back(tree_, finished(word));
+  if (array_ending(word))
+    throw SyntaxError{cursor().line(), "a list in parentheses can only be assigned"};
+  const Word& added = command.words.push_back(tree_, finished_argument(word));
   if (!std::exchange(expects_name_, false) || added.shape != Word::Shape::Constant) return;
   const std::string_view name = added.parts[0].text();
   if (command.words.size() == 1) command.name = tree_.hold(context().names.intern(name));
-  expects_name_ = name == "command";
-  declares_ = name == "export" || name == "readonly" || name == "local";
+  expects_name_ = name == "command" || name == "builtin";
+  declares_ = name == "export" || name == "readonly" || name == "local" || name == "declare" ||
+              name == "typeset";
 }
 
 bool TreeBuilder::open_function() {
@@ -109,28 +114,47 @@ bool TreeBuilder::open_function() {
 bool TreeBuilder::take_redirection_operator() {
   using enum TokenKind;
   int fd = -1;
-  if (is_before(IoNumber)) {
-    const std::string_view digits = lexer_.peek().word.bare_text();
-    std::from_chars(digits.begin(), digits.end(), fd);
+  Name* fd_variable = nullptr;
+  if (is_before(IoNumber) || is_before(IoVariable)) {
+    const std::string_view text = lexer_.peek().word.bare_text();
+    if (is_before(IoVariable))
+      fd_variable = tree_.hold(context().names.intern(text.substr(1, text.size() - 2)));
+    std::from_chars(text.begin(), text.end(), fd);
     lexer_.consume();
   }
   if (!lexer_.peek().is_redirection()) return false;
-  const TokenKind op = lexer_.peek().kind;
+  TokenKind op = redirection_operator_ = lexer_.peek().kind;
   lexer_.consume();
+  if (op > DoubleLess)
+    op = op == AndGreat ? Great : op == AndDoubleGreat ? DoubleGreat : DoubleLess;
   if (fd < 0) fd = spelling(op).front() == '<' ? 0 : 1;
-  strips_tabs_ = op == DoubleLessDash;
-  const int kind = static_cast<int>(std::min(op, DoubleLess)) - static_cast<int>(Less);
-  top_->redirections.push_back(tree_, {static_cast<Redirection::Kind>(kind), fd});
+  const int kind = static_cast<int>(op) - static_cast<int>(Less);
+  top_->redirections.push_back(tree_,
+                               {static_cast<Redirection::Kind>(kind), fd, nullptr, fd_variable});
   // In "2>&1>file" the 1 is this redirection's word.
-  if (is_before(IoNumber)) lexer_.peek().kind = Word;
+  if (is_before(IoNumber) || is_before(IoVariable)) lexer_.peek().kind = Word;
   return true;
 }
 
 void TreeBuilder::set_redirection_target(Word& word) {
   Redirection& redirection = top_->redirections.back();
-  redirection.target = redirection.kind == Redirection::Kind::HereDocument
-                           ? lexer_.expect_here_document(strips_tabs_)
-                           : &(tree_.make<Word>() = finished(word));
+  redirection.target =
+      redirection.kind == Redirection::Kind::HereDocument
+          ? lexer_.expect_here_document(redirection_operator_ == TokenKind::DoubleLessDash)
+          : &(tree_.make<Word>() = finished(word));
+  if (redirection_operator_ >= TokenKind::AndGreat) copy_output_to_errors(*top_);
+}
+
+void TreeBuilder::copy_output_to_errors(Command& command) {
+  Word& one = tree_.make<Word>();
+  one.parts.push_back(tree_, {WordPart::Kind::Literal, false, "1"});
+  analyse(one);
+  command.redirections.push_back(tree_, {Redirection::Kind::CopyOutput, 2, &one});
+}
+
+void TreeBuilder::pipe_errors_too() {
+  Command& stage = top_->kind == Pipeline::kKind ? *top<Pipeline>().stages.back() : *top_;
+  if (stage.kind != FunctionDefinition::kKind) copy_output_to_errors(stage);
 }
 
 void TreeBuilder::join_pipeline() { join(&Pipeline::stages); }
@@ -177,12 +201,15 @@ bool TreeBuilder::take_loop_variable() {
   return true;
 }
 
-void TreeBuilder::add_loop_word(Word& word) { top<For>().words->push_back(tree_, finished(word)); }
+void TreeBuilder::add_loop_word(Word& word) {
+  top<For>().words->push_back(tree_, finished_argument(word));
+}
 
 void TreeBuilder::set_case_subject(Word& word) { top<Case>().subject = finished(word); }
 
 void TreeBuilder::add_case_pattern(Word& word) {
-  top<Case>().items.back().patterns.push_back(tree_, make_pattern_word(finished(word), tree_));
+  top<Case>().items.back().patterns.push_back(
+      tree_, make_pattern_word(finished(word), context().dialect.extglob, tree_));
 }
 
 void TreeBuilder::set_case_body() {

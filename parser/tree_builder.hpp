@@ -69,7 +69,18 @@ class TreeBuilder {
   void add_case_item() { top<Case>().items.push_back(tree_, {}); }
   void add_case_pattern(Word& word);
   void set_case_body();
-  void fall_through() { top<Case>().items.back().falls_through = true; }
+  void end_case_item(Case::Item::Ending ending) { top<Case>().items.back().ending = ending; }
+
+  void pipe_errors_too();
+  void make_select() { top<For>().selects = true; }
+  bool take_arithmetic_command();
+  bool take_loop_expressions();
+  bool take_function_name();
+  void skip_empty_parentheses();
+  bool take_text(std::string_view text);
+  void take_time_options();
+  void take_test();
+  [[noreturn]] void refuse_coprocess();
 
  private:
   template <typename Node>
@@ -89,12 +100,16 @@ class TreeBuilder {
   template <typename Node>
   void wrap(Command*& command);
   const Word& finished(Word& word);
+  const Word& finished_argument(Word& word);
+  void copy_output_to_errors(Command& command);
+  const Arithmetic* take_double_parentheses();
+  Word take_test_operand(Lexer::Mode mode);
 
   Lexer& lexer_;
   Tree& tree_;
   Command* top_ = nullptr;  // kept apart, so that a lone command needs no stack
   Sequence<Command*, 8> below_;
-  bool strips_tabs_ = false;
+  TokenKind redirection_operator_ = TokenKind::End;
   bool expects_name_ = false;  // the next word names the utility
   bool declares_ = false;      // the command's arguments may be assignments
 };

@@ -29,6 +29,9 @@ bool all_children(const Command& command, Test test) {
                                  }) &&
              holds(command.as<If>().otherwise);
     case Kind::Loop: return holds(command.as<Loop>().condition) && holds(command.as<Loop>().body);
+    case Kind::Timed: return holds(command.as<Timed>().body);
+    case Kind::Conditional: return holds(command.as<Conditional>().body);
+    case Kind::ArithmeticFor: return holds(command.as<ArithmeticFor>().body);
     case Kind::For: return holds(command.as<For>().body);
     case Kind::Case: return std::ranges::all_of(command.as<Case>().items, holds, &Case::Item::body);
     default: return true;

@@ -12,7 +12,7 @@ namespace lb::parser {
 
 class WordPart {
  public:
-  enum class Kind : uint8_t { Literal, Tilde, Parameter, Substitution, Arithmetic };
+  enum class Kind : uint8_t { Literal, Tilde, Parameter, Substitution, Arithmetic, Process, Array };
 
   WordPart(Kind its_kind, bool is_quoted, std::string_view text)
       : data_(text.data()),
@@ -47,6 +47,7 @@ struct Word {
     Constant,  // its only part is the field
     OneField,  // nothing is split, and nothing is a pattern
     General,
+    Braces,  // it stands for several words
   };
 
   bool has_side_effects() const { return may_assign || runs_command; }
@@ -59,6 +60,7 @@ struct Word {
   Shape shape = Shape::General;
   bool may_assign = false;  // to a variable, when it is expanded
   bool runs_command = false;
+  bool has_brace = false;
 };
 
 struct PatternWord {
@@ -66,9 +68,20 @@ struct PatternWord {
   const Pattern* compiled = nullptr;  // null if the word has expansions
 };
 
+struct Arithmetic;
+
 struct Parameter {
   static constexpr auto kKind = WordPart::Kind::Parameter;
-  enum class Kind : uint8_t { Variable, Positional, Special };
+  enum class Kind : uint8_t {
+    Variable,
+    Positional,
+    Special,
+    Element,   // ${a[i]}
+    Elements,  // ${a[@]}
+    Keys,      // ${!a[@]}
+    Names,     // ${!prefix@}
+    Indirect,  // ${!pointer}
+  };
   enum class Operator : uint8_t {
     None,
     Length,
@@ -76,28 +89,47 @@ struct Parameter {
     Assign,
     Error,
     Alternative,
+    // These have a pattern.
     ShortestPrefix,
     LongestPrefix,
     ShortestSuffix,
     LongestSuffix,
-    Invalid,  // an error only when reached: scripts hide other shells' syntax behind tests
+    ReplaceFirst,
+    ReplaceAll,
+    ReplacePrefix,
+    ReplaceSuffix,
+    UpperFirst,
+    UpperAll,
+    LowerFirst,
+    LowerAll,
+    // These have none.
+    Substring,
+    Transform,  // ${v@Q}
+    Invalid,    // an error only when reached: scripts hide other shells' syntax behind tests
+  };
+  // What few parameters have.
+  struct Details {
+    const Arithmetic* subscript = nullptr;
+    const Parameter* pointer = nullptr;
+    const Arithmetic* offset = nullptr;
+    const Arithmetic* length = nullptr;
+    Word replacement;
   };
 
+  bool is_plain_variable() const { return kind == Kind::Variable && op == Operator::None; }
   bool is_list() const { return special == '@' || special == '*'; }
-  bool trims() const { return op >= Operator::ShortestPrefix && op <= Operator::LongestSuffix; }
-  std::string name() const {
-    if (kind == Kind::Variable) return variable->text;
-    if (kind == Kind::Positional) return std::to_string(position);
-    return special ? std::string(1, special) : "";
-  }
+  bool is_test() const { return op >= Operator::Default && op <= Operator::Alternative; }
+  bool has_pattern() const { return op >= Operator::ShortestPrefix && op <= Operator::LowerAll; }
+  bool replaces() const { return op >= Operator::ReplaceFirst && op <= Operator::ReplaceSuffix; }
 
   Kind kind = Kind::Special;
   Operator op = Operator::None;
   bool colon = false;
-  char special = 0;
+  char special = 0;  // for any kind of list, @ or *
   uint32_t position = 0;
   Name* variable = nullptr;
   PatternWord operand;
+  Details* details = nullptr;
 };
 
 struct Arithmetic {
@@ -110,5 +142,24 @@ struct Arithmetic {
   Expression compiled;
   bool has_placeholders = false;
 };
+
+struct Assignment {
+  Name* variable = nullptr;  // null for an element of an ArrayLiteral
+  const Arithmetic* subscript = nullptr;
+  Word value;
+  bool appends = false;
+};
+
+// The parentheses of a=(b c).
+struct ArrayLiteral {
+  static constexpr auto kKind = WordPart::Kind::Array;
+
+  Sequence<Assignment> elements;
+};
+
+inline const ArrayLiteral* array_ending(const Word& word) {
+  const bool found = !word.parts.empty() && word.parts.back().kind == ArrayLiteral::kKind;
+  return found ? &word.parts.back().as<ArrayLiteral>() : nullptr;
+}
 
 }  // namespace lb::parser

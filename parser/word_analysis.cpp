@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parser/braces.hpp"
 #include "parser/characters.hpp"
 
 namespace lb::parser {
@@ -53,88 +54,53 @@ void inherit_side_effects(Word& word, const Word& inner) {
   word.runs_command |= inner.runs_command;
 }
 
-void note_side_effects(Word& word, const WordPart& part) {
-  if (part.kind == Kind::Parameter) {
-    const auto& parameter = part.as<Parameter>();
-    word.may_assign |= parameter.op == Parameter::Operator::Assign;
-    inherit_side_effects(word, parameter.operand.word);
-  } else if (part.kind == Kind::Arithmetic) {
-    // A parameter's value becomes part of the expression, and could spell an assignment.
-    const auto& arithmetic = part.as<Arithmetic>();
-    word.may_assign |= arithmetic.compiled.steps.empty() || arithmetic.compiled.assigns ||
-                       arithmetic.has_placeholders;
-    inherit_side_effects(word, arithmetic.text);
-  }
-  word.runs_command |= part.kind == Kind::Substitution;
+void inherit_side_effects(Word& word, const Arithmetic* arithmetic) {
+  if (!arithmetic) return;
+  // A parameter's value becomes part of the expression, and could spell an assignment.
+  word.may_assign |= arithmetic->compiled.steps.empty() || arithmetic->compiled.assigns ||
+                     arithmetic->has_placeholders;
+  inherit_side_effects(word, arithmetic->text);
 }
 
-bool keeps_one_field(const WordPart& part, bool ends_word) {
-  if (part.kind == Kind::Tilde) return true;
-  if (part.is_unquoted_literal()) {
-    bool in_bracket = false;
-    for (const char c : part.text()) {
-      if (c == '*' || c == '?' || (in_bracket && c == ']')) return false;
-      in_bracket |= c == '[';
-    }
-    return !in_bracket || ends_word;
+void inherit_side_effects(Word& word, const Parameter& parameter) {
+  word.may_assign |= parameter.op == Parameter::Operator::Assign;
+  inherit_side_effects(word, parameter.operand.word);
+  if (const Parameter::Details* details = parameter.details) {
+    // What a pointer names may have any subscript.
+    word.may_assign |= details->pointer != nullptr;
+    word.runs_command |= details->pointer != nullptr;
+    inherit_side_effects(word, details->replacement);
+    for (const Arithmetic* each : {details->subscript, details->offset, details->length})
+      inherit_side_effects(word, each);
   }
+}
+
+void note_side_effects(Word& word, const WordPart& part) {
+  if (part.kind == Kind::Parameter) inherit_side_effects(word, part.as<Parameter>());
+  if (part.kind == Kind::Arithmetic) inherit_side_effects(word, &part.as<Arithmetic>());
+  word.runs_command |= part.kind == Kind::Substitution || part.kind >= Kind::Process;
+  word.may_assign |= part.kind == Kind::Array;
+}
+
+// Whether unquoted text is sure not to be a pattern. Also notes a brace.
+bool is_plain_text(std::string_view text, bool ends_word, Word& word) {
+  bool is_pattern = false;
+  bool in_bracket = false;
+  for (const char c : text) {
+    is_pattern |= c == '*' || c == '?' || c == '(' || (in_bracket && c == ']');
+    in_bracket |= c == '[';
+    word.has_brace |= c == '{';
+  }
+  return !is_pattern && (!in_bracket || ends_word);
+}
+
+bool keeps_one_field(const WordPart& part) {
+  if (part.kind == Kind::Tilde || part.kind == Kind::Process) return true;
   if (!part.quoted || part.kind != Kind::Parameter) return part.quoted;
   const auto& parameter = part.as<Parameter>();
-  return parameter.special != '@' && (parameter.trims() || parameter.operand.word.parts.empty() ||
-                                      parameter.operand.word.shape != Word::Shape::General);
-}
-
-}  // namespace
-
-bool has_expansions(const Word& word) {
-  return std::any_of(word.parts.begin(), word.parts.end(),
-                     [](const WordPart& part) { return part.kind != Kind::Literal; });
-}
-
-size_t assigned_name_length(const Word& word) {
-  if (!word.parts.front().is_unquoted_literal()) return 0;
-  const std::string_view text = word.parts.front().text();
-  const size_t length = name_length(text);
-  return length < text.size() && text[length] == '=' ? length : 0;
-}
-
-void mark_leading_tilde(Word& word, Tree& tree) {
-  if (!word.parts.empty() && word.parts[0].text().starts_with('~'))
-    mark_tildes(word, 0, false, tree);
-}
-
-void mark_assignment_tildes(Word& word, size_t value_start, Tree& tree) {
-  mark_tildes(word, value_start, true, tree);
-}
-
-void analyse(Word& word) {
-  bool one_field = true;
-  for (const WordPart& part : word.parts) {
-    note_side_effects(word, part);
-    one_field = one_field && keeps_one_field(part, &part == &word.parts.back());
-  }
-  if (!one_field) {
-    word.shape = Word::Shape::General;
-  } else if (word.parts.size() == 1 && word.parts[0].kind == Kind::Literal) {
-    word.shape = Word::Shape::Constant;
-  } else {
-    word.shape = Word::Shape::OneField;
-  }
-}
-
-PatternWord make_pattern_word(const Word& word, Tree& tree) {
-  if (has_expansions(word)) return {word};
-  std::string source;
-  for (const WordPart& part : word.parts) {
-    if (part.quoted) {
-      append_pattern_literal(source, part.text());
-    } else {
-      source += part.text();
-    }
-  }
-  Pattern& pattern = tree.make_pattern();
-  pattern.compile(source);
-  return {word, &pattern};
+  const Word& operand = parameter.operand.word;
+  return parameter.special != '@' && parameter.kind != Parameter::Kind::Indirect &&
+         (!parameter.is_test() || operand.parts.empty() || operand.shape != Word::Shape::General);
 }
 
 void precompile(Arithmetic& arithmetic, const Context& context, Tree& tree) {
@@ -146,14 +112,86 @@ void precompile(Arithmetic& arithmetic, const Context& context, Tree& tree) {
       continue;
     }
     if (part.kind != Kind::Parameter || ++placeholders > Arithmetic::kMaxPlaceholders) return;
+    // It may have to be expanded again, as text.
     const auto& parameter = part.as<Parameter>();
-    if (parameter.is_list() || parameter.op > Parameter::Operator::Length) return;
+    Word effects;
+    inherit_side_effects(effects, parameter);
+    if (effects.has_side_effects() || parameter.op > Parameter::Operator::Length) return;
     text += kPlaceholder;
   }
   arithmetic.has_placeholders = placeholders > 0;
   if (compile_arithmetic(text, context, tree, arithmetic.compiled)) {
     arithmetic.compiled = {};  // any error is reported if the expansion is ever reached
   }
+}
+
+}  // namespace
+
+bool has_expansions(const Word& word) {
+  return std::any_of(word.parts.begin(), word.parts.end(),
+                     [](const WordPart& part) { return part.kind != Kind::Literal; });
+}
+
+void mark_assignment_tildes(Word& word, size_t value_start, Tree& tree) {
+  mark_tildes(word, value_start, true, tree);
+}
+
+void analyse(Word& word) {
+  bool one_field = true;
+  for (const WordPart& part : word.parts) {
+    if (part.is_unquoted_literal()) {
+      one_field &= is_plain_text(part.text(), &part == &word.parts.back(), word);
+    } else {
+      note_side_effects(word, part);
+      one_field &= keeps_one_field(part);
+    }
+  }
+  if (!one_field) {
+    word.shape = Word::Shape::General;
+  } else if (word.parts.size() == 1 && word.parts[0].kind == Kind::Literal) {
+    word.shape = Word::Shape::Constant;
+  } else {
+    word.shape = Word::Shape::OneField;
+  }
+}
+
+void finish(Word& word, Tree& tree) {
+  if (!word.parts.empty() && word.parts[0].text().starts_with('~'))
+    mark_tildes(word, 0, false, tree);
+  analyse(word);
+}
+
+void finish_argument(Word& word, const Context& context, Tree& tree) {
+  analyse(word);
+  if (word.has_brace && context.dialect.braceexpand && !context.dialect.posix &&
+      has_brace_expansion(word)) {
+    word.shape = Word::Shape::Braces;
+  } else if (word.parts[0].text().starts_with('~')) {
+    finish(word, tree);
+  }
+}
+
+PatternWord make_pattern_word(const Word& word, bool extended, Tree& tree) {
+  if (has_expansions(word)) return {word};
+  std::string source;
+  for (const WordPart& part : word.parts) {
+    if (part.quoted) {
+      append_pattern_literal(source, part.text());
+    } else {
+      source += part.text();
+    }
+  }
+  Pattern& pattern = tree.make_pattern();
+  pattern.compile(source, extended);
+  return {word, &pattern};
+}
+
+Arithmetic& make_arithmetic(const Word& text, const Context& context, Tree& tree) {
+  auto& arithmetic = tree.make<Arithmetic>();
+  arithmetic.text = text;
+  analyse(arithmetic.text);
+  precompile(arithmetic, context, tree);
+  return arithmetic;
 }
 
 }  // namespace lb::parser

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parser/assignment_words.hpp"
 #include "parser/characters.hpp"
 #include "parser/command.hpp"
 #include "parser/escapes.hpp"
@@ -59,7 +60,7 @@ void WordBuilder::add_dollar_quoted() {
   }
   std::string text;
   append_unescaped(source, Escapes::DollarQuote, text);
-  add_text(text.c_str(), true);  // a null byte ends the string
+  add_text(text.substr(0, text.find('\0')), true);  // a null byte ends the string
 }
 
 Parameter& WordBuilder::add_parameter(Parameter::Kind kind, bool quoted) {
@@ -123,38 +124,153 @@ bool WordBuilder::take_length_sign() {
 
 void WordBuilder::set_operand(Word operand, Parameter::Operator op) {
   parameter_->op = op;
-  mark_leading_tilde(operand, tree_);
-  analyse(operand);
-  parameter_->operand =
-      parameter_->trims() ? make_pattern_word(operand, tree_) : PatternWord{operand};
+  finish(operand, tree_);
+  // A function may be read before extglob is set, so a group is looked for when it is used.
+  const bool has_group = std::ranges::any_of(operand.parts, [](const WordPart& part) {
+    return part.is_unquoted_literal() && part.text().find('(') != std::string_view::npos;
+  });
+  parameter_->operand = parameter_->has_pattern() && !has_group
+                            ? make_pattern_word(operand, false, tree_)
+                            : PatternWord{operand};
 }
 
-void WordBuilder::open_parenthesis() {
-  ++open_parentheses_;
-  add_char('(', true);
+Parameter::Details& WordBuilder::details() {
+  if (!parameter_->details) parameter_->details = &tree_.make<Parameter::Details>();
+  return *parameter_->details;
 }
 
-bool WordBuilder::close_parenthesis() {
-  if (open_parentheses_ == 0 || cursor_.empty() || cursor_.peek_char() != ')') return false;
-  --open_parentheses_;
+// In ${!} and ${!-word} it is the parameter.
+bool WordBuilder::take_bang() {
+  if (cursor_.empty() || cursor_.peek_char() != '!') return false;
+  const std::string_view rest = cursor_.verbatim().substr(1);
+  const bool points =
+      (!rest.empty() && is_name_char(rest[0])) || rest.starts_with("#}") || rest.starts_with('@');
+  if (points) cursor_.bump();
+  return points;
+}
+
+void WordBuilder::make_indirect() {
+  if (parameter_->kind == Parameter::Kind::Elements && !cursor_.empty() &&
+      (cursor_.peek_char() == '}' || cursor_.peek_char() == '@')) {
+    parameter_->kind = Parameter::Kind::Keys;
+    return;
+  }
+  const Parameter& pointer = tree_.make<Parameter>() =
+      std::exchange(*parameter_, {Parameter::Kind::Indirect});
+  details().pointer = &pointer;
+}
+
+bool WordBuilder::take_names_sign() {
+  const std::string_view rest = cursor_.verbatim();
+  if (!names_variable() || (!rest.starts_with("*}") && !rest.starts_with("@}"))) return false;
+  parameter_->kind = Parameter::Kind::Names;
+  parameter_->special = rest.front();
   cursor_.bump();
-  add_char(')', true);
+  return true;
+}
+
+void WordBuilder::set_subscript(const Word& subscript) {
+  if (subscript.bare_text() == "@" || subscript.bare_text() == "*") {
+    parameter_->kind = Parameter::Kind::Elements;
+    parameter_->special = subscript.bare_text().front();
+  } else {
+    parameter_->kind = Parameter::Kind::Element;
+    details().subscript = &make_arithmetic(subscript, context(), tree_);
+  }
+}
+
+void WordBuilder::set_offset(const Word& text) {
+  const bool lacks_both = text.parts.empty() && !cursor_.empty() && cursor_.peek_char() == '}';
+  parameter_->op = lacks_both ? Parameter::Operator::Invalid : Parameter::Operator::Substring;
+  details().offset = &make_arithmetic(text, context(), tree_);
+}
+
+void WordBuilder::set_slice_length(const Word& text) {
+  details().length = &make_arithmetic(text, context(), tree_);
+}
+
+void WordBuilder::set_replacement(Word replacement) {
+  finish(replacement, tree_);
+  details().replacement = replacement;
+}
+
+bool WordBuilder::take_bracket(char opening, char closing, bool quoted) {
+  const char next = cursor_.empty() ? '\0' : cursor_.peek_char();
+  if (next != opening && (next != closing || open_brackets_ == 0)) return false;
+  open_brackets_ += next == opening ? 1 : -1;
+  cursor_.bump();
+  add_char(next, quoted);
   return true;
 }
 
 void WordBuilder::add_arithmetic(const Word& text, bool quoted) {
-  auto& arithmetic = add_expansion<Arithmetic>(quoted);
-  arithmetic.text = text;
-  analyse(arithmetic.text);
-  precompile(arithmetic, context(), tree_);
+  word_.parts.push_back(tree_, {make_arithmetic(text, context(), tree_), quoted});
 }
 
-void WordBuilder::add_substitution(bool quoted) {
+void WordBuilder::refuse_old_arithmetic() {
+  throw SyntaxError{cursor_.line(), "bash's $[…] is not supported: write $((…))"};
+}
+
+// The subscript of an assignment may hold blanks and operators.
+bool WordBuilder::take_subscripted_name() {
+  const bool is_element = is_in(Lexer::Mode::Element);
+  if (!is_element && (!is_in(Lexer::Mode::Command) || is_posix())) return false;
+  const std::string_view rest = cursor_.verbatim();
+  const size_t length = name_length(rest);
+  if ((length == 0) != is_element || !rest.substr(length).starts_with('[')) return false;
+  int depth = 0;
+  size_t at = length;
+  do {
+    depth += (rest[at] == '[') - (rest[at] == ']');
+  } while (++at < rest.size() && depth > 0);
+  if (!rest.substr(at).starts_with('=') && !rest.substr(at).starts_with("+=")) return false;
+  if (length > 0) add_text(rest.substr(0, length), false);
+  cursor_.bump(length);
+  return true;
+}
+
+std::string_view WordBuilder::unquoted_ending() const {
+  return !word_.parts.empty() && word_.parts.back().is_unquoted_literal()
+             ? word_.parts.back().text()
+             : "";
+}
+
+bool WordBuilder::is_before_pattern_group() {
+  const std::string_view text = unquoted_ending();
+  return cursor_.peek_char() == '(' && (context().dialect.extglob || is_in(Lexer::Mode::Pattern)) &&
+         !text.empty() && std::string_view("?*+@!").find(text.back()) != std::string_view::npos;
+}
+
+bool WordBuilder::add_array() {
+  if (cursor_.peek_char() != '(' || !unquoted_ending().ends_with('=') ||
+      !word_.parts[0].is_unquoted_literal() || name_length(word_.parts[0].text()) == 0) {
+    return false;
+  }
+  cursor_.bump();
+  const NestingLevel level(context(), cursor_.line());
+  Lexer inner(context(), cursor_, tree_);
+  parse_array_elements(inner, add_expansion<ArrayLiteral>(true));
+  return true;
+}
+
+Command* WordBuilder::parse_commands() {
   const NestingLevel level(context(), cursor_.line());
   Lexer inner(context(), cursor_, tree_);
   Command* body = parse_substitution(inner);
   lexer_.adopt_here_documents(inner);
-  add_expansion<Substitution>(quoted).body = body;
+  return body;
+}
+
+void WordBuilder::add_substitution(bool quoted) {
+  add_expansion<Substitution>(quoted).body = parse_commands();
+}
+
+bool WordBuilder::add_process_substitution() {
+  const char sign = cursor_.peek_char();
+  if ((sign != '<' && sign != '>') || cursor_.peek_char(1) != '(') return false;
+  cursor_.bump(2);
+  add_expansion<ProcessSubstitution>(true) = {parse_commands(), sign == '>'};
+  return true;
 }
 
 void WordBuilder::add_backquoted(bool quoted) {

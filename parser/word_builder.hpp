@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "parser/command.hpp"
 #include "parser/lexer.hpp"
-#include "parser/word.hpp"
 
 namespace lb::parser {
 
@@ -55,18 +55,38 @@ class WordBuilder {
   bool take_length_sign();
   void set_length() { parameter_->op = Parameter::Operator::Length; }
   void set_colon() { parameter_->colon = true; }
-  bool has_no_colon() { return !parameter_->colon; }
   void set_operand(Word operand, Parameter::Operator op);
 
-  void open_parenthesis();
-  bool close_parenthesis();
+  bool take_bang();
+  void make_indirect();
+  bool take_names_sign();
+  bool names_variable() { return parameter_->kind == Parameter::Kind::Variable; }
+  void set_subscript(const Word& subscript);
+  void set_offset(const Word& text);
+  void set_slice_length(const Word& text);
+  void set_replacement(Word replacement);
+
+  // Takes an opening bracket, or a closing one that has a partner.
+  bool take_bracket(char opening, char closing, bool quoted);
   void add_arithmetic(const Word& text, bool quoted);
 
   void add_substitution(bool quoted);
   void add_backquoted(bool quoted);
 
+  bool is_posix() { return context().dialect.posix; }
+  bool is_in(Lexer::Mode mode) { return lexer_.mode() == mode; }
+  bool is_started() { return !word_.parts.empty(); }
+  bool take_subscripted_name();
+  bool is_before_pattern_group();
+  bool add_process_substitution();
+  bool add_array();
+  [[noreturn]] void refuse_old_arithmetic();
+
  private:
   void extend_literal(std::string_view text);
+  std::string_view unquoted_ending() const;
+  Parameter::Details& details();
+  Command* parse_commands();
   template <typename T>
   T& add_expansion(bool quoted);
   Parameter& add_parameter(Parameter::Kind kind, bool quoted);
@@ -77,7 +97,7 @@ class WordBuilder {
   Word& word_;
   Parameter* parameter_ = nullptr;  // the last one added
   size_t spare_room_ = 0;           // after the text of the last literal
-  size_t open_parentheses_ = 0;
+  size_t open_brackets_ = 0;
   int first_line_;
   TokenKind token_kind_ = TokenKind::Word;
 };

@@ -17,31 +17,51 @@ constexpr std::string_view kInQuotedOperand = "$`\\\"}";
 std::string print_quoted(const Word& word, std::string_view special);
 
 std::string print_parameter(const Parameter& parameter, bool quoted, bool text_follows) {
-  constexpr std::string_view kOperators[] = {"", "", "-", "=", "?", "+", "#", "##", "%", "%%", ""};
-  const std::string name = parameter.name();
-  if (parameter.op == Parameter::Operator::Length) return "${#" + name + "}";
-  if (parameter.op == Parameter::Operator::None && parameter.position < 10 && !text_follows) {
+  using Operator = Parameter::Operator;
+  constexpr std::string_view kOperators[] = {"",   "",   "-",  "=",  "?",  "+",  "#",
+                                             "##", "%",  "%%", "/",  "//", "/#", "/%",
+                                             "^",  "^^", ",",  ",,", "",   "@",  ""};
+  const std::string name = print_name(parameter);
+  if (parameter.op == Operator::Length) return "${#" + name + "}";
+  if (parameter.op == Operator::None && parameter.kind <= Parameter::Kind::Special &&
+      parameter.position < 10 && !text_follows) {
     return '$' + name;
   }
   std::string text = "${" + name + (parameter.colon ? ":" : "");
   text += kOperators[static_cast<size_t>(parameter.op)];
   const Word& operand = parameter.operand.word;
-  return text +
-         (quoted && !parameter.trims() ? print_quoted(operand, kInQuotedOperand)
-                                       : print_word(operand)) +
-         '}';
+  text +=
+      quoted && parameter.is_test() ? print_quoted(operand, kInQuotedOperand) : print_word(operand);
+  if (parameter.replaces() && !parameter.details->replacement.parts.empty())
+    text += '/' + print_word(parameter.details->replacement);
+  if (parameter.op == Operator::Substring) {
+    text += print_word(parameter.details->offset->text);
+    if (parameter.details->length) text += ':' + print_word(parameter.details->length->text);
+  }
+  return text + '}';
+}
+
+std::string print_commands(char sign, const Command* body) {
+  const std::string text = body ? print(*body) : "";
+  return std::string{sign, '('} + (text.starts_with('(') ? " " : "") + text + ')';
+}
+
+std::string print_array(const ArrayLiteral& array) {
+  std::string text = "(";
+  for (const Assignment& element : array.elements)
+    text += (text.size() > 1 ? " " : "") + print_assignment(element);
+  return text + ')';
 }
 
 std::string print_expansion(const Word& word, size_t index) {
   const WordPart& part = word.parts[index];
   if (part.kind == Kind::Tilde) return '~' + std::string(part.text());
-  if (part.kind == Kind::Arithmetic) {
-    return "$((" + print_quoted(part.as<Arithmetic>().text, kInHereDocument) + "))";
-  }
-  if (part.kind == Kind::Substitution) {
-    const Command* body = part.as<Substitution>().body;
-    const std::string text = body ? print(*body) : "";
-    return (text.starts_with('(') ? "$( " : "$(") + text + ')';
+  if (part.kind == Kind::Arithmetic) return "$((" + print_arithmetic(&part.as<Arithmetic>()) + "))";
+  if (part.kind == Kind::Substitution) return print_commands('$', part.as<Substitution>().body);
+  if (part.kind == Kind::Array) return print_array(part.as<ArrayLiteral>());
+  if (part.kind == Kind::Process) {
+    const auto& process = part.as<ProcessSubstitution>();
+    return print_commands(process.reads ? '>' : '<', process.body);
   }
   const std::string_view next = index + 1 < word.parts.size() ? word.parts[index + 1].text() : "";
   const bool text_follows = !next.empty() && is_name_char(next.front());
@@ -77,12 +97,13 @@ std::string print_word(const Word& word) {
   for (size_t i = 0; i < word.parts.size(); ++i) {
     const WordPart& part = word.parts[i];
     const bool literal = part.kind == Kind::Literal;
-    if (!part.quoted) {
+    if (!part.quoted || part.kind >= Kind::Process) {
       set_quotes(false);
       text += literal ? std::string(part.text()) : print_expansion(word, i);
-    } else if (literal && !in_quotes && text.ends_with('$')) {
+    } else if (literal && !part.text().empty() && i > 0 &&
+               word.parts[i - 1].is_unquoted_literal() && text.ends_with('$')) {
       // A quote here would start $'…'.
-      text += "\"\"" + single_quoted(part.text());
+      text += '\\' + std::string(part.text().substr(0, 1)) + single_quoted(part.text().substr(1));
     } else if (literal && (part.text().empty() || word.parts.size() == 1)) {
       set_quotes(false);
       text += single_quoted(part.text());
@@ -93,6 +114,32 @@ std::string print_word(const Word& word) {
   }
   set_quotes(false);
   return text;
+}
+
+std::string print_assignment(const Assignment& assignment) {
+  std::string text = assignment.variable ? assignment.variable->text : "";
+  if (assignment.subscript) text += '[' + print_word(assignment.subscript->text) + ']';
+  if (!text.empty()) text += assignment.appends ? "+=" : "=";
+  return text + print_word(assignment.value);
+}
+
+std::string print_arithmetic(const Arithmetic* arithmetic) {
+  return arithmetic ? print_quoted(arithmetic->text, kInHereDocument) : "";
+}
+
+std::string print_name(const Parameter& parameter) {
+  const std::string special = parameter.special ? std::string(1, parameter.special) : "";
+  switch (parameter.kind) {
+    case Parameter::Kind::Variable: return parameter.variable->text;
+    case Parameter::Kind::Positional: return std::to_string(parameter.position);
+    case Parameter::Kind::Element:
+      return parameter.variable->text + '[' + print_word(parameter.details->subscript->text) + ']';
+    case Parameter::Kind::Elements: return parameter.variable->text + '[' + special + ']';
+    case Parameter::Kind::Keys: return '!' + parameter.variable->text + '[' + special + ']';
+    case Parameter::Kind::Names: return '!' + parameter.variable->text + special;
+    case Parameter::Kind::Indirect: return '!' + print_name(*parameter.details->pointer);
+    default: return special;
+  }
 }
 
 std::string print_here_document(const Word& body) { return print_quoted(body, kInHereDocument); }

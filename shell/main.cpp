@@ -57,7 +57,7 @@ int run(Shell& shell, Args args) {
 
   if (shell.options.interactive) become_interactive(shell);
   if (shell.options.monitor) apply_job_control(shell);
-  run_startup_files(shell, invocation.login);
+  run_startup_files(shell);
   if (shell.options.interactive) {
     return shell.options.from_stdin ? run_prompt(shell) : run_interactively(shell, *source);
   }

@@ -7,5 +7,5 @@ add_subdirectory(pool)
 add_test(NAME spec
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/spec/run.py $<TARGET_FILE:lbsh>)
 add_test(NAME terminal
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/terminal/test_prompt.py)
+  COMMAND Python3::Interpreter -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/terminal)
 set_tests_properties(terminal PROPERTIES ENVIRONMENT LBSH=$<TARGET_FILE:lbsh>)

@@ -2,6 +2,7 @@
 
 #include "base/io.hpp"
 #include "base/paths.hpp"
+#include "remote/wire/channel.hpp"
 
 namespace lb::remote {
 
@@ -23,6 +24,22 @@ void PoolView::update(std::string_view lb_dir) {
 bool PoolView::may_be_eligible(std::string_view program) const {
   return !eligible_.empty() &&
          eligible_.find('\n' + std::string(base_name(program)) + '\n') != std::string::npos;
+}
+
+std::vector<std::string> PoolView::machine_names() const {
+  constexpr wire::Milliseconds kPatience{500};
+  std::vector<std::string> names;
+  if (!machine_) return names;
+  wire::Channel channel(wire::connect_to(machine_->socket("lblim")));
+  if (!channel.is_open()) return names;
+  wire::Message query({wire::kUser, machine_->machine()},
+                      {wire::kLoadManager, machine_->machine()});
+  query.add("ALLx");
+  channel.send(query, kPatience);
+  if (const auto reply = channel.receive(kPatience)) {
+    for (const wire::Line& line : reply->lines("ALLx")) names.push_back(line.word(0));
+  }
+  return names;
 }
 
 }  // namespace lb::remote

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "remote/pool/machine_dir.hpp"
 #include "remote/wire/socket.hpp"
 
@@ -13,6 +15,8 @@ class PoolView {
   void update(std::string_view lb_dir);
 
   const std::optional<MachineDir>& machine() const { return machine_; }
+  // Of those whose load is known. This one does ask the LIM.
+  std::vector<std::string> machine_names() const;
   // By name alone; the LBSM has the last word.
   bool may_be_eligible(std::string_view program) const;
 

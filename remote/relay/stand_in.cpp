@@ -7,6 +7,7 @@
 #include "remote/files/named_paths.hpp"
 #include "remote/relay/origin_ends.hpp"
 #include "remote/relay/process_state.hpp"
+#include "remote/relay/whereabouts.hpp"
 
 namespace lb::remote {
 namespace {
@@ -192,6 +193,7 @@ class StandIn {
 }  // namespace
 
 void stand_in_for(RemoteTask task, wire::Channel channel, StandInSignals& signals) {
+  const WhereaboutsMark mark("on " + task.machine);
   StandIn(std::move(task), std::move(channel), signals).run();
 }
 

@@ -3,6 +3,7 @@
 #include "remote/client/job.hpp"
 #include "remote/client/pool_view.hpp"
 #include "remote/client/send_manager.hpp"
+#include "remote/relay/whereabouts.hpp"
 
 namespace lb::shell {
 namespace {
@@ -61,6 +62,12 @@ class PoolBalancer final : public Balancer {
 
   std::string describe(std::span<const Step> steps) override {
     return remote::describe_plan(pool().machine(), commands_of(steps));
+  }
+
+  std::vector<std::string> machine_names() override { return pool().machine_names(); }
+
+  std::string whereabouts(pid_t child) override {
+    return pool().machine() ? remote::whereabouts_of(child) : "";
   }
 
  private:

@@ -45,6 +45,13 @@ int require_count(std::string_view text) {
   return parse_count(text).value_or(INT_MAX);
 }
 
+int require_descriptor(std::string_view text) {
+  const int fd = parse_count(text).value_or(-1);
+  if (!Descriptors::is_open_for_scripts(fd))
+    throw Error{in_quotes(text) + " is not an open descriptor"};
+  return fd;
+}
+
 Symbol& require_variable(Shell& shell, std::string_view name) {
   if (!parser::is_name(name))
     throw Error{"'" + std::string(name) + "' is not a variable name", kMisuse};

@@ -35,6 +35,7 @@ inline Args after_double_dash(Args args) {
 
 void require_at_most(Args operands, size_t most);
 int require_count(std::string_view text);
+int require_descriptor(std::string_view text);
 Symbol& require_variable(Shell& shell, std::string_view name);
 
 // Does the work for each operand. An error is reported without ending the loop, and gives the

@@ -41,12 +41,15 @@ Request parse_request(Args args) {
   return request;
 }
 
-// The last entry of the history is the command that is running now.
+int previous_entry(const History& history) {
+  return history.last() - (history.holds_current ? 1 : 0);
+}
+
 int find_entry(const History& history, const std::string& text) {
-  const int previous = history.last() - 1;
+  const int previous = previous_entry(history);
   if (const auto number =
           to_number<int>(std::string_view(text).substr(text.starts_with('+') ? 1 : 0))) {
-    return std::clamp(*number < 0 ? history.last() + *number : *number, history.first(), previous);
+    return std::clamp(*number < 0 ? previous + 1 + *number : *number, history.first(), previous);
   }
   for (int number = previous; number >= history.first(); --number) {
     if (history.at(number).starts_with(text)) return number;
@@ -61,7 +64,7 @@ std::vector<int> choose_entries(const History& history, const Request& request) 
       find_entry(history, operands.empty() ? std::to_string(request.lists ? -kListedByDefault : -1)
                                            : operands[0]);
   const int last = operands.size() > 1 ? find_entry(history, operands[1])
-                   : request.lists     ? history.last() - 1
+                   : request.lists     ? previous_entry(history)
                                        : first;
   std::vector<int> numbers;
   for (int number = std::min(first, last); number <= std::max(first, last); ++number)
@@ -111,7 +114,7 @@ std::string edited(Shell& shell, const Request& request) {
 
 Outcome builtin_fc(Shell& shell, Args args) {
   const Request request = parse_request(args);
-  if (shell.history.last() <= shell.history.first()) {
+  if (previous_entry(shell.history) < shell.history.first()) {
     if (request.lists) return {};
     throw Error{"the history is empty"};
   }
@@ -122,7 +125,8 @@ Outcome builtin_fc(Shell& shell, Args args) {
   }
   const std::string command =
       request.substitutes ? substituted(shell.history, request.operands) : edited(shell, request);
-  shell.history.replace_last(command);
+  if (shell.history.holds_current) shell.history.erase(shell.history.last());
+  shell.history.add(command);
   write_all(STDERR_FILENO, command + '\n');
   return run_text(shell, command);
 }

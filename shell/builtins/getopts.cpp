@@ -1,5 +1,6 @@
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/expand/places.hpp"
 
 namespace lb::shell {
 namespace {
@@ -81,12 +82,12 @@ Outcome builtin_getopts(Shell& shell, Args args) {
   try {
     scanner.save_place();
     if (found && found->argument) {
-      shell.variables.change(shell.optarg).set(*found->argument);
+      set_variable(shell, shell.optarg, *found->argument);
     } else {
       shell.variables.unset(shell.optarg);
     }
     const char result = found ? found->option : '?';
-    shell.variables.change(require_variable(shell, operands[1])).set({&result, 1});
+    set_variable(shell, require_variable(shell, operands[1]), std::string_view(&result, 1));
   } catch (const Error& error) {
     throw Error{error.message, kMisuse};  // 1 would mean the end of the options
   }

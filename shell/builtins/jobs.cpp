@@ -1,8 +1,9 @@
-// jobs, fg and bg.
+// jobs, disown, fg and bg.
 #include <algorithm>
 
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/exec/balancer.hpp"
 #include "shell/exec/children.hpp"
 
 namespace lb::shell {
@@ -15,6 +16,17 @@ Job& controlled_job(Shell& shell, std::string_view id) {
   if (job.group == 0 || shell.jobs.is_inherited())
     throw Error{std::string(id) + ": not under job control"};
   return job;
+}
+
+// POSIX fixes the form of the state.
+std::string whereabouts(Shell& shell, const Job& job) {
+  std::vector<std::string> places;
+  for (const Job::Process& process : job.processes) {
+    if (shell.options.posix || process.state == Job::State::Done) continue;
+    const std::string place = shell.balancer->whereabouts(process.pid);
+    if (!place.empty() && !contains(places, place)) places.push_back(place);
+  }
+  return join_words(places, ", ");
 }
 
 void resume_in_background(Shell& shell, std::string_view id) {
@@ -30,8 +42,13 @@ void resume_in_background(Shell& shell, std::string_view id) {
 
 Outcome builtin_jobs(Shell& shell, Args args) {
   char format = 0;
-  OptionReader options(args, "lp");
-  while (const char letter = options.next()) format = letter;
+  std::optional<Job::State> wanted;
+  OptionReader options(args, "lprs");
+  while (const char letter = options.next()) {
+    if (letter == 'l' || letter == 'p') format = letter;
+    if (letter == 'r' || letter == 's')
+      wanted = letter == 'r' ? Job::State::Running : Job::State::Stopped;
+  }
   shell.jobs.poll();
   std::vector<Job*> chosen;
   const int status = for_each_operand(shell, args, options.operands(), [&](const std::string& id) {
@@ -42,21 +59,46 @@ Outcome builtin_jobs(Shell& shell, Args args) {
     for (auto& [number, job] : shell.jobs.all()) {
       // A subshell cannot make its parent forget a finished job, so $(jobs) would count it for
       // ever.
-      if (!shell.jobs.is_inherited() || job.state() != Job::State::Done) chosen.push_back(&job);
+      if (!job.is_hidden && (!shell.jobs.is_inherited() || job.state() != Job::State::Done))
+        chosen.push_back(&job);
     }
   }
 
   const auto marked = shell.jobs.current_and_previous();
   for (Job* job : chosen) {
+    if (wanted && job->state() != wanted) continue;
     if (format == 'p') {
       shell.out << std::to_string(job->processes.front().pid) << '\n';
       continue;
     }
-    shell.out << JobTable::describe(*job, marked, format == 'l');
+    shell.out << JobTable::describe(*job, marked, format == 'l', whereabouts(shell, *job));
     job->changed = false;
     if (job->state() == Job::State::Done) shell.jobs.remove(*job);
   }
   return status;
+}
+
+Outcome builtin_disown(Shell& shell, Args args) {
+  bool all = false;
+  bool running_only = false;
+  bool stays_listed = false;
+  OptionReader options(args, "ahr");
+  while (const char letter = options.next())
+    (letter == 'h' ? stays_listed : letter == 'r' ? running_only : all) = true;
+  const auto disown = [&](Job& job) {
+    job.survives_hangup = true;
+    if (!stays_listed && (!running_only || job.state() == Job::State::Running))
+      shell.jobs.remove(job);
+  };
+  auto& jobs = shell.jobs.all();
+  if (options.operands().empty() && !all && !running_only) disown(shell.jobs.find("%+"));
+  for (auto entry = jobs.begin();
+       options.operands().empty() && (all || running_only) && entry != jobs.end();)
+    disown((entry++)->second);
+  return for_each_operand(shell, args, options.operands(), [&](const std::string& id) {
+    Job* by_pid = shell.jobs.find_by_pid(parse_count(id).value_or(0));
+    disown(by_pid ? *by_pid : shell.jobs.find(id));
+  });
 }
 
 Outcome builtin_fg(Shell& shell, Args args) {

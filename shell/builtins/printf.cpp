@@ -4,6 +4,7 @@
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
 #include "shell/builtins/printf_conversion.hpp"
+#include "shell/expand/places.hpp"
 
 namespace lb::shell {
 namespace {
@@ -47,6 +48,14 @@ class Formatter {
     conversion.set_width(take_size(conversion));
     if (take('.')) conversion.set_precision(take_size(conversion));
     while (take('l') || take('h') || take('j') || take('z') || take('t') || take('L')) {
+    }
+    if (const size_t end = rest_.starts_with('(') ? rest_.find(")T") : 0;
+        end > 0 && end != std::string_view::npos) {
+      conversion.write_time(
+          std::string(std::exchange(rest_, rest_.substr(end + 2)).substr(1, end - 1)),
+          argument(position));
+      failed_ |= conversion.failed();
+      return true;
     }
     if (rest_.empty()) throw Error{"the format ends within a conversion"};
     const char specifier = rest_.front();
@@ -101,9 +110,24 @@ class Formatter {
 }  // namespace
 
 Outcome builtin_printf(Shell& shell, Args args) {
-  const Args operands = operands_of(args);
+  std::optional<std::string_view> variable;
+  OptionReader options(args, "v:");
+  while (options.next()) variable = options.value();
+  const Args operands = options.operands();
   if (operands.empty()) throw Error{"needs a format", kMisuse};
-  return Formatter(shell, operands.subspan(1)).run(operands[0]);
+  Formatter formatter(shell, operands.subspan(1));
+  if (!variable) return formatter.run(operands[0]);
+
+  const std::optional<Place> place = parse_place(shell, *variable);
+  if (!place) throw Error{in_quotes(*variable) + " is not a variable name", kMisuse};
+  const auto text = shell.string_pool.lease();
+  int status = 0;
+  {
+    const Output::Capture capture(shell.out, *text);
+    status = formatter.run(operands[0]);
+  }
+  store(shell, *place, std::string_view(*text).substr(0, text->find('\0')));
+  return status;
 }
 
 }  // namespace lb::shell

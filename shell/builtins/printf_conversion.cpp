@@ -6,6 +6,8 @@
 #include <cstdio>
 
 #include "parser/escapes.hpp"
+#include "parser/quote.hpp"
+#include "shell/os/clock.hpp"
 
 namespace lb::shell {
 namespace {
@@ -133,11 +135,25 @@ void Conversion::write_real(char specifier, const std::string& argument) {
   print(&out_[out_.size() - length], length + 1);
 }
 
+void Conversion::write_time(const std::string& format, const std::string& argument) {
+  // -1 is now, and -2 is when the shell started.
+  int64_t time = argument.empty() ? -1 : signed_value(argument);
+  if (time == -1 || time == -2) {
+    time = std::time(nullptr) -
+           (time == -2 ? (monotonic_microseconds() - shell_.computed.started_at) / 1'000'000 : 0);
+  }
+  const Variable& zone = shell_.symbols.intern("TZ").variable;
+  write_text(
+      format_time(format.empty() ? "%X" : format, time, zone.exported ? zone.value.text() : ""));
+}
+
 bool Conversion::write(char specifier, const std::string& argument) {
   if (specifier == 's') {
     write_text(argument);
   } else if (specifier == 'c') {
     write_padded("", 0, {argument.c_str(), 1});
+  } else if (specifier == 'q') {
+    write_text(parser::backslash_quoted(argument));
   } else if (specifier == 'b') {
     std::string text;
     const bool goes_on = parser::append_unescaped(argument, parser::Escapes::Argument, text);

@@ -20,6 +20,7 @@ class Conversion {
 
   // Appends the result to the shell's output. False if a \c stops all output.
   bool write(char specifier, const std::string& argument);
+  void write_time(const std::string& format, const std::string& argument);
   // For a width or precision that is an argument.
   int64_t signed_value(const std::string& argument);
 

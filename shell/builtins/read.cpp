@@ -1,85 +1,24 @@
 #include <algorithm>
 
+#include <poll.h>
+
+#include "base/descriptors.hpp"
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
-#include "shell/exec/trap_actions.hpp"
+#include "shell/builtins/read_input.hpp"
+#include "shell/expand/places.hpp"
 
 namespace lb::shell {
 namespace {
 
-using Result = LineReader::Result;
-
-// A line, and beside it the places of the characters that a backslash protected.
-struct Line {
-  std::string& text;
-  std::vector<size_t> escaped;
-
-  // Removes the backslashes from `start` on. True if one was left over at the end.
-  bool unescape(size_t start) {
-    size_t to = text.find('\\', start);
-    if (to == std::string::npos) return false;
-    bool escaping = false;
-    for (const char c : std::string_view(text).substr(to)) {
-      if (escaping) escaped.push_back(to);
-      escaping = c == '\\' && !escaping;
-      if (!escaping) text[to++] = c;
-    }
-    text.resize(to);
-    return escaping;
-  }
-
-  // For a delimiter other than newline, which still continues a line after a backslash.
-  void remove_continuations() {
-    std::string kept;
-    std::vector<size_t> moved;
-    for (size_t i = 0; i < text.size(); ++i) {
-      const bool is_escaped = std::ranges::binary_search(escaped, i);
-      if (is_escaped && text[i] == '\n') continue;
-      if (is_escaped) moved.push_back(kept.size());
-      kept += text[i];
-    }
-    text = kept;
-    escaped = moved;
-  }
-};
-
-// A trap does not end the reading, which would lose half a line, unless POSIX mode asks for it.
-std::optional<Outcome> attend_to_signals(Shell& shell) {
-  const int signal = interrupting_signal(shell);
-  if (signal == 0) return std::nullopt;
-  if (shell.options.posix && signal != SIGCHLD) return kSignalled + signal;
-  const Outcome outcome = run_pending_traps(shell, shell.status);
-  return outcome.jumps() ? std::optional(outcome) : std::nullopt;
-}
-
-// The status is 0 for a whole line, and 1 at the end of the input.
-Outcome read_line(Shell& shell, char delimiter, bool raw, Line& line) {
-  for (size_t start = 0;;) {
-    const Result result = shell.input.read(delimiter, line.text);
-    if (result == Result::Failed) throw system_error("cannot read", kMisuse);
-    if (result == Result::Interrupted) {
-      if (const auto outcome = attend_to_signals(shell)) return *outcome;
-      continue;
-    }
-    if (line.text.find('\0', start) != std::string::npos) std::erase(line.text, '\0');
-    if (raw || !line.unescape(start) || result == Result::End)
-      return result == Result::End ? kFailure : 0;
-    if (delimiter != '\n' && delimiter != '\0') {
-      line.escaped.push_back(line.text.size());
-      line.text += delimiter;
-    } else if (shell.is_prompting() && ::isatty(STDIN_FILENO)) {
-      write_all(STDERR_FILENO, shell.value_of("PS2").text());
-    }
-    start = line.text.size();
-  }
-}
-
 class Splitter {
  public:
-  Splitter(const Separators& separators, const Line& line)
+  Splitter(const Separators& separators, const InputLine& line)
       : separators_(separators), text_(line.text), escaped_(line.escaped) {
     skip_spaces();
   }
+
+  bool at_end() const { return at_ == text_.size(); }
 
   std::string_view next_field() {
     const size_t start = at_;
@@ -129,33 +68,79 @@ class Splitter {
   size_t at_ = 0;
 };
 
+double require_seconds(const std::string& text) {
+  constexpr double kLongest = 1e9;
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end != '\0' || !(seconds >= 0)) throw Error{in_quotes(text) + " is not a number of seconds"};
+  return std::min(seconds, kLongest);
+}
+
+void store_fields(Shell& shell, const InputLine& line, Args names) {
+  Splitter splitter(shell.separators.current(), line);
+  for (const std::string& name : names) {
+    const std::string_view field =
+        &name == &names.back() ? splitter.remainder() : splitter.next_field();
+    if (parser::is_name(name)) {
+      set_variable(shell, shell.symbols.intern(name), field);
+    } else {
+      store(shell, require_place(shell, name), field);
+    }
+  }
+}
+
+void store_array(Shell& shell, const InputLine& line, std::string_view name) {
+  Place place = place_of(shell, require_variable(shell, name));
+  reset_array(shell, *place.symbol);
+  place.has_subscript = true;
+  for (Splitter splitter(shell.separators.current(), line); !splitter.at_end(); ++place.index)
+    store(shell, place, splitter.next_field());
+}
+
+void store_whole(Shell& shell, std::string_view text, Args names) {
+  if (names.empty()) set_variable(shell, shell.symbols.intern("REPLY"), text);
+  for (const std::string& name : names)
+    store(shell, require_place(shell, name), std::exchange(text, ""));
+}
+
 }  // namespace
 
 Outcome builtin_read(Shell& shell, Args args) {
-  bool raw = false;
-  char delimiter = '\n';
-  OptionReader options(args, "d:p:r");
+  ReadRequest request;
+  std::string_view array;
+  OptionReader options(args, "a:d:ei:n:N:p:rst:u:");
   while (const char letter = options.next()) {
-    raw |= letter == 'r';
-    if (letter == 'd') delimiter = options.value().empty() ? '\0' : options.value().front();
-    if (letter == 'p' && ::isatty(STDIN_FILENO)) write_all(STDERR_FILENO, options.value());
+    const std::string_view value = options.value();
+    switch (letter) {
+      case 'a': array = value; break;
+      case 'd': request.delimiter = value.empty() ? '\0' : value.front(); break;
+      case 'N': request.ignores_delimiter = true; [[fallthrough]];
+      case 'n': request.most_characters = require_count(value); break;
+      case 'p': request.prompt = value; break;
+      case 'r': request.raw = true; break;
+      case 's': request.silent = true; break;
+      case 't': request.seconds = require_seconds(std::string(value)); break;
+      case 'u': request.fd = require_descriptor(value); break;
+      case 'i': throw Error{"bash's -i is not supported", kMisuse};
+      default: break;  // -e: the terminal's own editing serves
+    }
   }
   const Args names = options.operands();
-  if (names.empty() && shell.options.posix) throw Error{"needs the name of a variable", kMisuse};
+  if (names.empty() && array.empty() && shell.options.posix)
+    throw Error{"needs the name of a variable", kMisuse};
+  if (request.seconds == 0.0) return events_now(request.fd, POLLIN) != 0 ? 0 : kFailure;
 
   const auto buffer = shell.string_pool.lease();
-  Line line{*buffer};
-  const Outcome outcome = read_line(shell, delimiter, raw, line);
-  if (outcome.jumps() || outcome.status > kFailure) return outcome;
-  if (delimiter != '\n' && !line.escaped.empty()) line.remove_continuations();
-
+  InputLine line{*buffer};
+  const Outcome outcome = read_input(shell, request, line);
+  if (outcome.jumps()) return outcome;
   try {
-    if (names.empty()) shell.assign("REPLY", line.text);
-    Splitter splitter(shell.separators.current(), line);
-    for (const std::string& name : names) {
-      const std::string_view field =
-          &name == &names.back() ? splitter.remainder() : splitter.next_field();
-      shell.variables.change(require_variable(shell, name)).set(field);
+    if (!array.empty()) {
+      store_array(shell, line, array);
+    } else if (names.empty() || request.ignores_delimiter) {
+      store_whole(shell, line.text, names);
+    } else {
+      store_fields(shell, line, names);
     }
   } catch (const Error& error) {
     throw Error{error.message, kMisuse};  // 1 would mean the end of the input

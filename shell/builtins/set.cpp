@@ -2,6 +2,7 @@
 #include "parser/quote.hpp"
 #include "shell/builtins/builtins.hpp"
 #include "shell/exec/children.hpp"
+#include "shell/expand/array_values.hpp"
 
 namespace lb::shell {
 namespace {
@@ -9,10 +10,15 @@ namespace {
 constexpr size_t kNameColumn = 16;
 
 void list_variables(Shell& shell) {
-  const auto is_set = [](const Symbol& symbol) { return symbol.variable.value.is_set(); };
+  const auto is_set = [](const Symbol& symbol) {
+    return symbol.variable.value.is_set() || symbol.variable.array();
+  };
   for (const Symbol* symbol : shell.symbols.sorted(is_set)) {
     const auto quote = shell.options.posix ? parser::single_quoted : parser::quoted_on_one_line;
-    shell.out << symbol->text << '=' << quote(symbol->variable.value.text()) << '\n';
+    shell.out << symbol->text << '='
+              << (symbol->variable.array() ? print_array(symbol->variable)
+                                           : quote(symbol->variable.value.text()))
+              << '\n';
   }
 }
 

@@ -1,6 +1,6 @@
 // test and [.
 #include "shell/builtins/builtins.hpp"
-#include "shell/builtins/conditions.hpp"
+#include "shell/exec/primaries.hpp"
 
 namespace lb::shell {
 namespace {

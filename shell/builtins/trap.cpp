@@ -9,6 +9,8 @@ namespace {
 
 int require_condition(const std::string& text) {
   if (::strcasecmp(text.c_str(), "EXIT") == 0) return kExitCondition;
+  if (::strcasecmp(text.c_str(), "ERR") == 0) return kErrorCondition;
+  if (text == "DEBUG" || text == "RETURN") throw Error{"bash's " + text + " trap is not supported"};
   const auto signal = parse_signal(text);
   if (!signal) throw Error{text + ": no such signal"};
   return *signal;
@@ -16,7 +18,9 @@ int require_condition(const std::string& text) {
 
 void list_trap(Shell& shell, int condition, bool even_if_default) {
   const std::string* action = shell.traps.listed_action(condition);
-  const std::string name = condition == kExitCondition ? "EXIT" : signal_name(condition);
+  const std::string name = condition == kExitCondition    ? "EXIT"
+                           : condition == kErrorCondition ? "ERR"
+                                                          : signal_name(condition);
   if (name.empty() || (!action && !even_if_default)) return;
   shell.out << "trap -- " << (action ? parser::single_quoted(*action) : "-") << ' ' << name << '\n';
 }
@@ -29,8 +33,9 @@ Outcome builtin_trap(Shell& shell, Args args) {
   while (options.next()) lists_defaults = true;
   Args operands = options.operands();
   if (operands.empty()) {
-    for (int condition = 0; condition < NSIG; ++condition) {
-      if (condition != SIGKILL && condition != SIGSTOP) list_trap(shell, condition, lists_defaults);
+    for (int condition = 0; condition <= kErrorCondition; ++condition) {
+      if (condition != SIGKILL && condition != SIGSTOP)
+        list_trap(shell, condition, lists_defaults && condition != kErrorCondition);
     }
     return {};
   }
@@ -46,7 +51,9 @@ Outcome builtin_trap(Shell& shell, Args args) {
     operands = operands.subspan(1);
   }
   return for_each_operand(shell, args, operands, [&](const std::string& operand) {
-    shell.traps.set(require_condition(operand), action, shell.options.interactive);
+    const int condition = require_condition(operand);
+    shell.traps.set(condition, action, shell.options.interactive);
+    shell.frame.traps_errors |= condition == kErrorCondition;
   });
 }
 

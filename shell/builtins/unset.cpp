@@ -1,18 +1,24 @@
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/expand/places.hpp"
 
 namespace lb::shell {
 
 Outcome builtin_unset(Shell& shell, Args args) {
-  bool functions = false;
-  OptionReader options(args, "fv");
-  while (const char letter = options.next()) functions = letter == 'f';
+  char kind = 0;
+  OptionReader options(args, "fnv");
+  while (const char letter = options.next()) kind = letter;
   for (const std::string& name : options.operands()) {
-    if (functions) {
-      shell.symbols.intern(name).function = {};
+    Symbol& symbol = shell.symbols.intern(name);
+    // As in bash, a name that is no variable's may be a function's.
+    const bool falls_to_function =
+        !kind && !shell.options.posix && symbol.function.body && !symbol.variable.is_declared();
+    if (kind == 'f' || falls_to_function) {
+      symbol.function = {};
       ++shell.function_changes;
     } else {
-      shell.variables.unset(require_variable(shell, name));
+      unset(shell,
+            kind == 'n' ? Place{&require_variable(shell, name)} : require_place(shell, name));
     }
   }
   shell.symbols.collect_garbage();

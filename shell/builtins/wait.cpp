@@ -3,6 +3,7 @@
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
 #include "shell/exec/trap_actions.hpp"
+#include "shell/expand/places.hpp"
 
 namespace lb::shell {
 namespace {
@@ -28,13 +29,14 @@ Outcome wait_for_all(Shell& shell) {
   if (shell.jobs.is_inherited()) return {};
   auto& jobs = shell.jobs.all();
   for (const auto& entry : jobs) {
+    if (entry.second.is_hidden) continue;  // it may be reading the shell's own output
     if (const int signal = await(shell, [&] { return is_settled(shell, entry.second.state()); })) {
       return kSignalled + signal;
     }
   }
   for (auto entry = jobs.begin(); entry != jobs.end();) {
     const Job& job = (entry++)->second;
-    if (job.state() == Job::State::Done) shell.jobs.remove(job);
+    if (job.state() == Job::State::Done && !job.is_hidden) shell.jobs.remove(job);
   }
   return {};
 }
@@ -49,10 +51,40 @@ Job* find_job(Shell& shell, const std::string& operand) {
   }
 }
 
+// Until one of the jobs has ended, or any job if none is named.
+Outcome wait_for_next(Shell& shell, Args operands, std::string_view pid_variable) {
+  std::vector<const Job*> jobs;
+  for (const std::string& operand : operands) jobs.push_back(find_job(shell, operand));
+  if (operands.empty() && !shell.jobs.is_inherited()) {
+    for (const auto& [number, job] : shell.jobs.all())
+      jobs.push_back(job.is_hidden ? nullptr : &job);
+  }
+  std::erase(jobs, nullptr);
+  const auto first_done = [&] { return std::ranges::find(jobs, Job::State::Done, &Job::state); };
+  if (const int signal = await(shell, [&] { return jobs.empty() || first_done() != jobs.end(); }))
+    return kSignalled + signal;
+  if (first_done() == jobs.end()) return kNotFound;
+  const Job& job = **first_done();
+  if (!pid_variable.empty())
+    store(shell, require_place(shell, pid_variable), job.processes.back().pid);
+  const int status = job.status();
+  shell.jobs.remove(job);
+  return status;
+}
+
 }  // namespace
 
 Outcome builtin_wait(Shell& shell, Args args) {
-  const Args operands = operands_of(args);
+  bool next = false;
+  std::string_view pid_variable;
+  OptionReader options(args, "np:");
+  while (const char letter = options.next()) {
+    next |= letter == 'n';
+    if (letter == 'p') pid_variable = options.value();
+  }
+  const Args operands = options.operands();
+  if (next) return wait_for_next(shell, operands, pid_variable);
+  if (!pid_variable.empty()) throw Error{"-p: needs -n", kMisuse};
   if (operands.empty()) return wait_for_all(shell);
   int status = 0;
   for (const std::string& operand : operands) {

@@ -12,6 +12,7 @@ void assign(Shell& shell, const parser::Assignment& assignment);
 // Exports them to one command: the innermost Variables::Scope takes them back.
 void assign_for_command(Shell& shell, std::span<const parser::Assignment> assignments);
 
+std::string trace_prefix(Shell& shell);
 // For `set -x`, once the assignments have been made.
 void trace_command(Shell& shell, std::span<const parser::Assignment> assignments, Args args,
                    int fd);

@@ -68,6 +68,10 @@ class Balancer {
   virtual std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) = 0;
   // The text for --plan: the query for these steps, and the reply.
   virtual std::string describe(std::span<const Step> steps) = 0;
+  // For completion.
+  virtual std::vector<std::string> machine_names() = 0;
+  // For `jobs`: where the work of a child of the shell is done, or empty if that is here.
+  virtual std::string whereabouts(pid_t child) = 0;
 };
 
 }  // namespace lb::shell

@@ -5,6 +5,7 @@
 
 #include "shell/exec/balancer.hpp"
 #include "shell/exec/external.hpp"
+#include "shell/exec/trap_actions.hpp"
 
 namespace lb::shell {
 namespace {
@@ -81,7 +82,8 @@ void become_subshell(Shell& shell) {
   shell.out = {};
   shell.descriptors.forget(0);  // a saved copy would keep a pipe open
   shell.terminal.forget();
-  shell.traps.enter_subshell();
+  shell.traps.enter_subshell(shell.options.errtrace);
+  shell.computed.random_state = 0;
   shell.jobs.enter_subshell();
 }
 
@@ -108,7 +110,11 @@ bool may_take_over(const Shell& shell, Then then) {
 
 int wait_in_foreground(Shell& shell, Job& job) {
   const auto shell_modes = job.modes;
-  shell.jobs.wait_for(job);
+  shell.jobs.wait_for(job, shell.dies_of_hangup() ? SIGHUP : 0);
+  if (job.state() == Job::State::Running) {
+    job.send(SIGHUP);
+    exit_shell(shell, kSignalled + SIGHUP);
+  }
   const int status = job.status();
   const bool stopped = job.state() == Job::State::Stopped;
   if (job.group != 0) {
@@ -118,7 +124,7 @@ int wait_in_foreground(Shell& shell, Job& job) {
     if (!WIFEXITED(job.deciding_process().wait_status)) shell.terminal.set_modes(shell_modes);
   }
   if (stopped) {
-    Job& listed = job.number == 0 ? shell.jobs.add(std::move(job)) : job;
+    Job& listed = job.number == 0 ? shell.jobs.add(job) : job;
     listed.changed = false;
     write_all(STDERR_FILENO,
               '\n' + JobTable::describe(listed, shell.jobs.current_and_previous(), false));

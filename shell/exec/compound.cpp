@@ -1,6 +1,9 @@
 #include "shell/exec/compound.hpp"
 
+#include "shell/exec/trap_actions.hpp"
+#include "shell/expand/arithmetic.hpp"
 #include "shell/expand/expand.hpp"
+#include "shell/expand/places.hpp"
 
 namespace lb::shell {
 namespace {
@@ -17,20 +20,42 @@ bool ends_loop(Outcome& outcome) {
   return std::exchange(outcome.jump, Jump::None) == Jump::Break;
 }
 
-// The first item with a pattern that matches, or the end.
-auto find_case_item(Shell& shell, const parser::Case& clause) {
-  const auto buffer = shell.string_pool.lease();
-  std::string_view subject = expand_view(shell, clause.subject, *buffer);
-  for (auto item = clause.items.begin(); item != clause.items.end(); ++item) {
-    for (const parser::PatternWord& pattern : item->patterns) {
-      // The subject may point into a variable that expanding the pattern changes.
-      if (pattern.word.has_side_effects() && subject.data() != buffer->data()) {
-        subject = buffer->assign(subject);
-      }
-      if (expand_pattern(shell, pattern).matches(subject, shell.locale)) return item;
-    }
+bool matches(Shell& shell, const parser::Case::Item& item, std::string_view& subject,
+             std::string& buffer) {
+  for (const parser::PatternWord& pattern : item.patterns) {
+    // The subject may point into a variable that expanding the pattern changes.
+    if (!pattern.compiled && subject.data() != buffer.data()) subject = buffer.assign(subject);
+    if (expand_pattern(shell, pattern, shell.options.extglob).matches(subject, shell.locale))
+      return true;
   }
-  return clause.items.end();
+  return false;
+}
+
+// Shows the menu of `select` until a line is typed. False at the end of the input.
+bool ask_for_choice(Shell& shell, Args choices, bool shows_menu) {
+  for (std::string line;; shows_menu = true) {
+    std::string text;
+    for (size_t i = 0; shows_menu && i < choices.size(); ++i)
+      text += std::to_string(i + 1) + ") " + choices[i] + '\n';
+    const Value& prompt = shell.value_of("PS3");
+    write_all(STDERR_FILENO, text + (prompt.is_set() ? prompt.text() : "#? "));
+    if (shell.input.read('\n', line) != LineReader::Result::Line) return false;
+    shell.assign("REPLY", line);
+    if (!line.empty()) return true;
+  }
+}
+
+Outcome run_select(Shell& shell, const parser::For& loop, Args choices) {
+  if (choices.empty()) return {};
+  for (bool first = true; ask_for_choice(shell, choices, first); first = false) {
+    const int64_t number = shell.value_of("REPLY").number().value_or(0);
+    set_variable(shell, symbol_of(loop.variable),
+                 number >= 1 && number <= std::ssize(choices) ? choices[number - 1] : "");
+    Outcome outcome = execute(shell, *loop.body);
+    if (ends_loop(outcome)) return outcome;
+  }
+  write_all(STDOUT_FILENO, "\n");
+  return run_pending_traps(shell, kFailure);
 }
 
 }  // namespace
@@ -97,22 +122,47 @@ Outcome run_for(Shell& shell, const parser::For& loop) {
     for (const std::string& argument : shell.positional.view()) values->add() += argument;
   }
   const Override inside(shell.frame.loops, shell.frame.loops + 1);
+  if (loop.selects) return run_select(shell, loop, values->view());
   Outcome outcome;
-  for (std::string& value : values->view()) {
-    shell.variables.change(symbol_of(loop.variable)).take(value);
+  Symbol& symbol = symbol_of(loop.variable);
+  for (const std::string& value : values->view()) {
+    if (symbol.variable.kind == Variable::Kind::Reference) {
+      shell.variables.make_reference(symbol, require_place(shell, value).symbol->text);
+    } else {
+      set_variable(shell, symbol, value);
+    }
     outcome = execute(shell, *loop.body);
     if (ends_loop(outcome)) break;
   }
   return outcome;
 }
 
-Outcome run_case(Shell& shell, const parser::Case& clause, Then then) {
-  shell.set_line(clause.line);
+Outcome run_arithmetic_for(Shell& shell, const parser::ArithmeticFor& loop) {
+  const Override inside(shell.frame.loops, shell.frame.loops + 1);
   Outcome outcome;
-  for (auto item = find_case_item(shell, clause); item != clause.items.end(); ++item) {
-    if (item->body)
-      outcome = execute(shell, *item->body, item->falls_through ? Then::Continue : then);
-    if (!item->falls_through || outcome.jumps()) break;
+  for (const parser::Arithmetic* next = loop.start;; next = loop.step) {
+    shell.set_line(loop.line);
+    evaluate(shell, *next);
+    if (loop.condition && evaluate(shell, *loop.condition) == 0) return outcome;
+    outcome = execute(shell, *loop.body);
+    if (ends_loop(outcome)) return outcome;
+  }
+}
+
+Outcome run_case(Shell& shell, const parser::Case& clause, Then then) {
+  using Ending = parser::Case::Item::Ending;
+  shell.set_line(clause.line);
+  const auto buffer = shell.string_pool.lease();
+  std::string_view subject = expand_view(shell, clause.subject, *buffer);
+  Outcome outcome;
+  bool falls_in = false;
+  for (const parser::Case::Item& item : clause.items) {
+    if (!falls_in && !matches(shell, item, subject, *buffer)) continue;
+    if (item.ending == Ending::Stop) return item.body ? execute(shell, *item.body, then) : outcome;
+    if (subject.data() != buffer->data()) subject = buffer->assign(subject);
+    if (item.body) outcome = execute(shell, *item.body);
+    if (outcome.jumps()) break;
+    falls_in = item.ending == Ending::FallThrough;
   }
   return outcome;
 }

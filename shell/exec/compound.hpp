@@ -11,6 +11,7 @@ Outcome run_negation(Shell& shell, const parser::Negation& negation);
 Outcome run_if(Shell& shell, const parser::If& clause, Then then);
 Outcome run_loop(Shell& shell, const parser::Loop& loop);
 Outcome run_for(Shell& shell, const parser::For& loop);
+Outcome run_arithmetic_for(Shell& shell, const parser::ArithmeticFor& loop);
 Outcome run_case(Shell& shell, const parser::Case& clause, Then then);
 
 }  // namespace lb::shell

@@ -1,10 +1,12 @@
 #include "shell/exec/execute.hpp"
 
 #include "shell/exec/compound.hpp"
+#include "shell/exec/conditional.hpp"
 #include "shell/exec/functions.hpp"
 #include "shell/exec/pipeline.hpp"
 #include "shell/exec/redirections.hpp"
 #include "shell/exec/simple_command.hpp"
+#include "shell/exec/timing.hpp"
 #include "shell/exec/trap_actions.hpp"
 #include "shell/expand/parameters.hpp"
 
@@ -14,17 +16,39 @@ namespace {
 using parser::Command;
 using Kind = Command::Kind;
 
+[[gnu::noinline]] Outcome react_to_failure(Shell& shell, const Command& command, Outcome outcome) {
+  if (shell.traps.action(kErrorCondition)) {
+    shell.set_line(command.line);
+    outcome = run_error_trap(shell, outcome);
+  }
+  if (shell.options.errexit && !outcome.jumps()) outcome.jump = Jump::Exit;
+  return outcome;
+}
+
 // After a command whose own failure counts: runs the traps that are due, and applies `set -e`.
-Outcome conclude(Shell& shell, Outcome outcome) {
-  shell.status = outcome.status;
+Outcome conclude(Shell& shell, const Command& command, Outcome outcome) {
+  shell.status = shell.computed.last_status = outcome.status;
+  if (command.kind != Kind::Pipeline) shell.computed.pipe_statuses.clear();
   if (any_signal_pending) [[unlikely]] {
     outcome = run_pending_traps(shell, outcome);
   }
-  if (outcome.status != 0 && shell.options.errexit && !shell.errexit_ignored && !outcome.jumps()) {
-    outcome.jump = Jump::Exit;
-  }
-  return outcome;
+  const bool failed = outcome.status != 0 && !shell.errexit_ignored && !outcome.jumps();
+  return failed ? react_to_failure(shell, command, outcome) : outcome;
 }
+
+// Closes the pipes of the process substitutions that were made while it lived.
+class ProcessPipes {
+ public:
+  explicit ProcessPipes(Shell& shell) : pipes_(shell.process_pipes), mark_(pipes_.size()) {}
+  ProcessPipes(const ProcessPipes&) = delete;
+  ~ProcessPipes() {
+    while (pipes_.size() > mark_) pipes_.pop_back();
+  }
+
+ private:
+  std::vector<Fd>& pipes_;
+  size_t mark_;
+};
 
 Outcome run_compound(Shell& shell, const Command& command, Then then) {
   switch (command.kind) {
@@ -36,20 +60,29 @@ Outcome run_compound(Shell& shell, const Command& command, Then then) {
     case Kind::Loop: return run_loop(shell, command.as<parser::Loop>());
     case Kind::For: return run_for(shell, command.as<parser::For>());
     case Kind::Case: return run_case(shell, command.as<parser::Case>(), then);
-    case Kind::Pipeline:
-      return conclude(shell, run_pipeline(shell, command.as<parser::Pipeline>()));
-    case Kind::Subshell:
-      return conclude(shell, run_subshell(shell, command.as<parser::Subshell>(), then));
-    case Kind::Background:
-      return conclude(shell, run_in_background(shell, command.as<parser::Background>()));
+    case Kind::Pipeline: return run_pipeline(shell, command.as<parser::Pipeline>());
+    case Kind::Subshell: return run_subshell(shell, command.as<parser::Subshell>(), then);
+    case Kind::Background: return run_in_background(shell, command.as<parser::Background>());
+    case Kind::Timed: return run_timed(shell, command.as<parser::Timed>());
+    case Kind::ArithmeticFor: return run_arithmetic_for(shell, command.as<parser::ArithmeticFor>());
+    case Kind::Arithmetic: return run_arithmetic(shell, command.as<parser::ArithmeticCommand>());
+    case Kind::Conditional: return run_conditional(shell, command.as<parser::Conditional>());
     default: return define_function(shell, command.as<parser::FunctionDefinition>());
   }
 }
 
-[[gnu::noinline]] Outcome run_redirected(Shell& shell, const Command& command, Then then) {
+// The others only pass on the status of a command inside them.
+bool has_own_status(Kind kind) {
+  return kind == Kind::Pipeline || kind == Kind::Subshell || kind == Kind::Background ||
+         kind == Kind::Arithmetic || kind == Kind::Conditional;
+}
+
+// Nothing if a redirection fails.
+[[gnu::noinline]] std::optional<Outcome> run_redirected(Shell& shell, const Command& command,
+                                                        Then then) {
   shell.set_line(command.line);
   Redirections redirections(shell);
-  if (!redirections.apply(command.redirections)) return conclude(shell, kFailure);
+  if (!redirections.apply(command.redirections)) return std::nullopt;
   return run_compound(shell, command, then);
 }
 
@@ -59,15 +92,20 @@ Outcome execute(Shell& shell, const Command& command, Then then) {
   if (shell.options.noexec && !shell.options.interactive) [[unlikely]] {
     return {0, shell.frame.loops > 0 ? Jump::Break : Jump::None, 1};
   }
+  const ProcessPipes pipes(shell);
   try {
     if (command.kind == Kind::Simple) {
-      return conclude(shell, run_simple_command(shell, command.as<parser::SimpleCommand>(), then));
+      return conclude(shell, command,
+                      run_simple_command(shell, command.as<parser::SimpleCommand>(), then));
     }
     require_stack(shell);
-    const Outcome outcome = command.redirections.empty() ? run_compound(shell, command, then)
-                                                         : run_redirected(shell, command, then);
-    shell.status = outcome.status;
-    return outcome;
+    const std::optional<Outcome> outcome = command.redirections.empty()
+                                               ? run_compound(shell, command, then)
+                                               : run_redirected(shell, command, then);
+    if (!outcome || has_own_status(command.kind))
+      return conclude(shell, command, outcome.value_or(kFailure));
+    shell.status = outcome->status;
+    return *outcome;
   } catch (const Error& error) {
     return shell.abort(error);
   }

@@ -42,12 +42,16 @@ int deeper(const Shell& shell) {
   return shell.frame.depth + 1;
 }
 
-Outcome call_function(Shell& shell, const Function& function, Fields& fields, Then then) {
+Outcome call_function(Shell& shell, const Symbol& name, Fields& fields, Then then) {
+  const Function& function = name.function;
+  const Call call{name.text, function.source_name, shell.line, shell.frame.call};
   const auto body = function.body;  // the function may redefine itself
   Variables::Scope locals(shell.variables);
-  const Override frame(
-      shell.frame,
-      {.depth = deeper(shell), .locals_mark = locals.mark(), .source_name = function.source_name});
+  const Override frame(shell.frame, {.depth = deeper(shell),
+                                     .locals_mark = locals.mark(),
+                                     .source_name = function.source_name,
+                                     .call = &call,
+                                     .traps_errors = shell.options.errtrace});
   const Override arguments(shell.positional, {fields, 1});
   Outcome outcome = execute(shell, *body, then);
   if (outcome.jump == Jump::Return) outcome.jump = Jump::None;

@@ -7,7 +7,7 @@ namespace lb::shell {
 Outcome define_function(Shell& shell, const parser::FunctionDefinition& definition);
 
 // The fields, from the second on, become the positional parameters.
-Outcome call_function(Shell& shell, const Function& function, Fields& fields, Then then);
+Outcome call_function(Shell& shell, const Symbol& name, Fields& fields, Then then);
 
 // The depth of one more call of a function, dot script or eval. Throws past the limit.
 int deeper(const Shell& shell);

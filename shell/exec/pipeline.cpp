@@ -65,7 +65,11 @@ void trace(Shell& shell, const Command& command, const ExpandedCommand& expanded
 
 int run_in_foreground(Shell& shell, Job job, const Command& command) {
   if (job.group != 0) job.text = parser::print(command);
-  return wait_in_foreground(shell, job);
+  const int status = wait_in_foreground(shell, job);
+  shell.computed.pipe_statuses.clear();
+  for (const Job::Process& process : job.processes)
+    shell.computed.pipe_statuses.push_back(process.status());
+  return status;
 }
 
 }  // namespace

@@ -53,6 +53,8 @@ std::optional<ExpandedCommand> expand_stage(Shell& shell, const Command& stage, 
     return std::nullopt;
   }
   try {
+    // Arithmetic may still assign, through the value of a variable.
+    const Variables::Undo undo(shell.variables);
     const auto fields = shell.field_pool.lease();
     for (const parser::Word& word : command.words) {
       if (word.has_side_effects()) break;
@@ -78,8 +80,9 @@ Step expand_step(Shell& shell, std::span<const Command* const> stages, When when
 bool leaves_shell_alone(const SimpleCommand& command) {
   if (!command.name || std::ranges::any_of(command.words, &parser::Word::may_assign)) return false;
   const Symbol& name = symbol_of(command.name);
-  return !name.function.body && (!name.builtin || (name.builtin->is(Builtin::kUndoable) &&
-                                                   !name.builtin->is(Builtin::kSpecial)));
+  return !name.function.body &&
+         (!name.builtin || (name.builtin->is(Builtin::kUndoable) && name.text != "let" &&
+                            name.text != "printf" && !name.builtin->is(Builtin::kSpecial)));
 }
 
 std::unique_ptr<Dispatch> place(Shell& shell, Step step) {
@@ -128,6 +131,7 @@ bool foresee(Shell& shell, const Command& command, std::vector<Step>& steps, siz
     case Kind::Subshell: parser::all_children(command, foresee_child); return true;
     case Kind::List:
     case Kind::AndOr:
+    case Kind::Timed:
     case Kind::Negation:
     case Kind::Group: return parser::all_children(command, foresee_child);
     default: return false;

@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "shell/expand/expand.hpp"
+#include "shell/expand/places.hpp"
 
 namespace lb::shell {
 namespace {
@@ -53,6 +54,7 @@ Fd open_target(const Shell& shell, Kind kind, const std::string& target) {
     case Kind::Append: return open_file(shell, target, O_WRONLY | O_CREAT | O_APPEND);
     case Kind::ReadWrite: return open_file(shell, target, O_RDWR | O_CREAT);
     case Kind::HereDocument: return open_here_document(target);
+    case Kind::HereString: return open_here_document(target + '\n');
     default:
       if (kind == Kind::Write && shell.options.noclobber)
         return open_without_clobbering(shell, target);
@@ -62,30 +64,62 @@ Fd open_target(const Shell& shell, Kind kind, const std::string& target) {
 
 bool is_copy(Kind kind) { return kind == Kind::CopyInput || kind == Kind::CopyOutput; }
 
-bool copy_descriptor(const std::string& source, int fd) {
-  if (source == "-") {
-    ::close(fd);
-    return true;
-  }
-  const auto number = parse_count(source);
-  errno = EBADF;
-  return number && Descriptors::is_open_for_scripts(*number) && ::dup2(*number, fd) == fd;
+// Returns what to blame, with errno set, or nothing on success.
+using Blame = std::optional<std::string>;
+
+Blame save(Shell& shell, int fd) {
+  return shell.descriptors.save(fd) ? Blame() : "cannot save descriptor " + std::to_string(fd);
 }
 
-// Returns what to blame, with errno set, or nothing on success.
-std::optional<std::string> redirect(Shell& shell, const parser::Redirection& redirection,
-                                    const std::string& target) {
-  const int fd = redirection.fd;
-  if (!shell.descriptors.save(fd)) return "cannot save descriptor " + std::to_string(fd);
-  if (is_copy(redirection.kind)) {
-    const bool onto_itself = !shell.options.posix && parse_count(target) == fd;
-    if (onto_itself || copy_descriptor(target, fd)) return std::nullopt;
-    return target;
+Blame open_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
+  Fd file = open_target(shell, kind, target);
+  if (!file) return kind >= Kind::HereString ? "here-document" : target;
+  return move_descriptor(std::move(file), fd) ? Blame() : std::to_string(fd);
+}
+
+Blame copy_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
+  if (target == "-") {
+    ::close(fd);
+    return {};
   }
-  Fd file = open_target(shell, redirection.kind, target);
-  if (!file) return redirection.kind == Kind::HereDocument ? "here-document" : target;
-  if (!move_descriptor(std::move(file), fd)) return std::to_string(fd);
-  return std::nullopt;
+  const bool extended = !shell.options.posix;
+  const bool moves = extended && target.ends_with('-');
+  const auto source = parse_count(std::string_view(target).substr(0, target.size() - moves));
+  if (extended && source == fd) return {};
+  if (extended && !source && kind == Kind::CopyOutput && fd == STDOUT_FILENO) {  // >&file is &>file
+    if (Blame blame = save(shell, STDERR_FILENO)) return blame;
+    if (Blame blame = open_onto(shell, Kind::Write, target, fd)) return blame;
+    return copy_onto(shell, kind, "1", STDERR_FILENO);
+  }
+  errno = EBADF;
+  if (!source || !Descriptors::is_open_for_scripts(*source) || ::dup2(*source, fd) != fd)
+    return target;
+  if (moves) ::close(*source);
+  return {};
+}
+
+// {name}>file takes a free descriptor, which stays open; {name}>&- closes it.
+int descriptor_for(Shell& shell, Symbol& variable, bool closes) {
+  if (closes) return parse_count(value_at(shell, place_of(shell, variable)).text()).value_or(-1);
+  int fd = Descriptors::kFirstPrivate;
+  while (::fcntl(fd, F_GETFD) >= 0) ++fd;
+  set_variable(shell, variable, fd);
+  return fd;
+}
+
+Blame redirect(Shell& shell, const parser::Redirection& redirection, const std::string& target) {
+  const bool copies = is_copy(redirection.kind);
+  int fd = redirection.fd;
+  if (redirection.fd_variable) {
+    fd = descriptor_for(shell, symbol_of(redirection.fd_variable), copies && target == "-");
+    errno = EBADF;
+    if (fd < 0 || ::fcntl(fd, F_GETFD) == FD_CLOEXEC) return redirection.fd_variable->text;
+    shell.descriptors.note_change(fd);
+  } else if (Blame blame = save(shell, fd)) {
+    return blame;
+  }
+  return copies ? copy_onto(shell, redirection.kind, target, fd)
+                : open_onto(shell, redirection.kind, target, fd);
 }
 
 }  // namespace
@@ -94,10 +128,6 @@ bool Redirections::apply(std::span<const parser::Redirection> redirections) {
   for (const parser::Redirection& redirection : redirections) {
     const auto target = shell_.string_pool.lease();
     expand_text(shell_, redirection.target->parts, *target);
-    if (redirection.fd == STDIN_FILENO) {
-      changes_input_ = true;
-      shell_.input.input_changed();
-    }
     if (const auto culprit = redirect(shell_, redirection, *target)) {
       shell_.report(system_error(*culprit).message);
       return false;
@@ -106,16 +136,12 @@ bool Redirections::apply(std::span<const parser::Redirection> redirections) {
   return true;
 }
 
-void Redirections::undo() {
-  shell_.descriptors.restore(mark_);
-  if (changes_input_) shell_.input.input_changed();
-}
-
 std::vector<int> opened_by(std::span<const parser::Redirection> redirections) {
   std::vector<int> opened;
   for (const parser::Redirection& redirection : redirections) {
+    if (redirection.fd_variable) continue;
     std::erase(opened, redirection.fd);
-    if (!is_copy(redirection.kind) && redirection.kind != Kind::HereDocument) {
+    if (!is_copy(redirection.kind) && redirection.kind < Kind::HereString) {
       opened.push_back(redirection.fd);
     }
   }

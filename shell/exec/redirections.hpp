@@ -14,7 +14,7 @@ class Redirections {
   explicit Redirections(Shell& shell) : shell_(shell), mark_(shell.descriptors.mark()) {}
   Redirections(const Redirections&) = delete;
   ~Redirections() {
-    if (shell_.descriptors.mark() > mark_) undo();
+    if (shell_.descriptors.mark() > mark_) shell_.descriptors.restore(mark_);
   }
 
   // Reports a failure and returns false. An error in expanding a word is thrown.
@@ -24,11 +24,8 @@ class Redirections {
   int original_stderr() const { return shell_.descriptors.as_it_was(STDERR_FILENO, mark_); }
 
  private:
-  void undo();
-
   Shell& shell_;
   size_t mark_;
-  bool changes_input_ = false;
 };
 
 // The descriptors that hold files which these redirections opened.

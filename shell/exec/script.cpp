@@ -37,11 +37,14 @@ Outcome run_text(Shell& shell, std::string_view text) {
 Outcome run_file(Shell& shell, const std::string& path) {
   FileSource file(shell, path);
   EchoingSource source(shell, file);
+  const Call call{"source", &*shell.source_names.insert(path).first, shell.line, shell.frame.call};
   const Override line(shell.line, 0);
   const Override frame(shell.frame, {.depth = deeper(shell),
                                      .loops = shell.options.posix ? 0 : shell.frame.loops,
                                      .locals_mark = shell.frame.locals_mark,
-                                     .source_name = &*shell.source_names.insert(path).first});
+                                     .source_name = call.source_name,
+                                     .call = &call,
+                                     .traps_errors = shell.frame.traps_errors});
   Outcome outcome = run_source(shell, source, 1, Then::Continue);
   if (outcome.jump == Jump::Return) outcome.jump = Jump::None;
   return outcome;

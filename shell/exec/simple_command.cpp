@@ -4,6 +4,7 @@
 #include "shell/exec/external.hpp"
 #include "shell/exec/functions.hpp"
 #include "shell/exec/redirections.hpp"
+#include "shell/expand/array_values.hpp"
 #include "shell/expand/expand.hpp"
 
 namespace lb::shell {
@@ -28,7 +29,8 @@ bool is_special(const Symbol& name) { return name.builtin && name.builtin->is(Bu
 
 // Whether the command is `exec` with nothing to execute, whose redirections stay.
 bool is_bare_exec(Args args) {
-  while (args.size() > 1 && (args[0] == "command" || args[0] == "-p" || args[0] == "--")) {
+  while (args.size() > 1 &&
+         (args[0] == "command" || args[0] == "builtin" || args[0] == "-p" || args[0] == "--")) {
     args = args.subspan(1);
   }
   return args[0] == "exec" && (args.size() == 1 || (args.size() == 2 && args[1] == "--"));
@@ -36,7 +38,7 @@ bool is_bare_exec(Args args) {
 
 Outcome run_named(Shell& shell, const SimpleCommand& command, const Symbol& name, Fields& fields,
                   Then then) {
-  if (name.function.body) return call_function(shell, name.function, fields, then);
+  if (name.function.body) return call_function(shell, name, fields, then);
   if (name.builtin) return run_builtin(shell, *name.builtin, fields.view(), is_special(name));
   return run_external(shell, shell.programs.find(name.text), fields.view(), command.redirections,
                       then);
@@ -63,7 +65,8 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
 
   Variables::Scope scope(shell.variables);
   // What `local` or `eval local` hides has to last for the rest of the function.
-  const bool assignments_stay = special || (name->builtin && name->text == "local");
+  const bool assignments_stay =
+      special || (name->builtin && (name->text == "local" || name->text == "declare"));
   if (assignments_stay || command.assignments.empty()) scope.leave_open();
   if (assignments_stay) {
     for (const parser::Assignment& assignment : command.assignments) {
@@ -82,6 +85,26 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
     redirections.make_permanent();
   shell.unredirected_stderr = redirections.original_stderr();
   return run_named(shell, command, *name, fields, then);
+}
+
+// For a declaration such as `local a=(b c)`. The operand is only "a=", and its list goes beside it.
+[[gnu::noinline]] Outcome run_with_array_operands(Shell& shell, const SimpleCommand& command,
+                                                  Then then) {
+  Fields fields;
+  std::vector<size_t> positions;
+  std::vector<std::pair<const std::string*, ArrayValues>> lists;
+  for (const parser::Word& word : command.words) {
+    if (const parser::ArrayLiteral* array = parser::array_ending(word)) {
+      positions.push_back(fields.size());
+      expand_text(shell, {word.parts.begin(), word.parts.size() - 1}, fields.add());
+      expand_array(shell, *array, lists.emplace_back().second);
+    } else {
+      expand_fields(shell, word, fields);
+    }
+  }
+  for (size_t i = 0; i < lists.size(); ++i) lists[i].first = &fields.view()[positions[i]];
+  const Override operands(shell.array_operands, lists);
+  return run_in_full(shell, command, &symbol_of(command.name), fields, then);
 }
 
 }  // namespace
@@ -104,6 +127,7 @@ Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Then then
   if (command.words.empty() && command.redirections.empty()) {
     return run_assignments(shell, command, STDERR_FILENO);
   }
+  if (command.has_array_operands) return run_with_array_operands(shell, command, then);
   const auto fields = shell.field_pool.lease();
   for (const parser::Word& word : command.words) expand_fields(shell, word, *fields);
   if (command.name && command.assignments.empty() && command.redirections.empty() &&

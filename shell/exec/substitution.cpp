@@ -10,21 +10,20 @@ namespace {
 
 // All that a subshell would have kept to itself is put back afterwards.
 int run_in_place(Shell& shell, const parser::Command& body, std::string& text) {
-  std::string& buffer = shell.out.buffer();
-  const size_t start = buffer.size();
   const int line = shell.line;
   Outcome outcome;
   {
     const Variables::Undo undo(shell.variables);
-    const Override capturing(shell.out.capturing, true);
+    const Output::Capture capture(shell.out, text);
     const Override status(shell.status, shell.status);
     const Override loops(shell.frame.loops, 0);
     const Override trap(shell.running_trap, std::nullopt);
+    const Override errors(shell.frame.traps_errors, false);
+    const Override computed(shell.computed, shell.computed);
+    shell.computed.random_state = 0;
     outcome = execute(shell, body);
   }
   shell.set_line(line);
-  text.append(buffer, start);
-  buffer.resize(start);
   return outcome.status;
 }
 
@@ -41,11 +40,37 @@ int run_in_place(Shell& shell, const parser::Command& body, std::string& text) {
   return wait_in_foreground(shell, job);
 }
 
+// In $(<file).
+const parser::Word* file_to_read(const parser::Command& body) {
+  if (body.kind != parser::Command::Kind::Simple || body.redirections.size() != 1) return nullptr;
+  const auto& command = body.as<parser::SimpleCommand>();
+  const parser::Redirection& only = body.redirections[0];
+  const bool reads =
+      only.kind == parser::Redirection::Kind::Read && only.fd == STDIN_FILENO && !only.fd_variable;
+  return reads && command.words.empty() && command.assignments.empty() ? only.target : nullptr;
+}
+
+int read_whole_file(Shell& shell, const parser::Word& name, std::string& text) {
+  const Variables::Undo undo(shell.variables);
+  std::string path;
+  expand_text(shell, name.parts, path);
+  std::optional<std::string> contents = read_file(path);
+  if (contents) {
+    text = std::move(*contents);
+  } else {
+    shell.report(system_error(path).message);
+  }
+  return contents ? 0 : kFailure;
+}
+
 }  // namespace
 
 void substitute_command(Shell& shell, const parser::Substitution& substitution, std::string& text) {
   int status = 0;
-  if (substitution.body) {
+  if (const parser::Word* file =
+          substitution.body && !shell.options.posix ? file_to_read(*substitution.body) : nullptr) {
+    status = read_whole_file(shell, *file, text);
+  } else if (substitution.body) {
     status = can_run_in_place(shell, substitution)
                  ? run_in_place(shell, *substitution.body, text)
                  : run_in_children(shell, *substitution.body, text);

@@ -8,6 +8,9 @@ namespace lb::shell {
 // leaves by `exit`, `return` or an error.
 Outcome run_pending_traps(Shell& shell, Outcome outcome);
 
+// After a command has failed. Returns as run_pending_traps() does.
+Outcome run_error_trap(Shell& shell, Outcome outcome);
+
 // A signal for which `wait` or `read` should stop waiting, or 0.
 int interrupting_signal(const Shell& shell);
 

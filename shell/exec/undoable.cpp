@@ -27,12 +27,14 @@ class Judge {
     if (!command.redirections.empty() || shell_.parsing.stack.exhausted()) return false;
     switch (command.kind) {
       case Kind::Simple: return is_undoable(command.as<parser::SimpleCommand>(), in_function);
+      case Kind::Timed:
       case Kind::Pipeline:
       case Kind::Background:
       case Kind::Subshell:
       case Kind::FunctionDefinition: return false;
       default:
-        may_loop_ |= command.kind == Kind::Loop;
+        if (command.kind == Kind::For && command.as<parser::For>().selects) return false;
+        may_loop_ |= command.kind == Kind::Loop || command.kind == Kind::ArithmeticFor;
         return parser::all_children(
             command, [&](const Command& child) { return is_undoable(child, in_function); });
     }
@@ -61,7 +63,10 @@ class Judge {
 }  // namespace
 
 bool can_run_in_place(Shell& shell, const parser::Substitution& substitution) {
-  if (shell.options.forkall) return false;
+  if (shell.options.forkall || (shell.options.errtrace && shell.traps.action(kErrorCondition)))
+    return false;
+  // A script that mentions this variable anywhere may ask which process it is in.
+  if (shell.process_id.references > 1) return false;
   if (substitution.judged_at != shell.function_changes) {
     substitution.judged_at = shell.function_changes;
     substitution.judgement = Judge(shell).judge(*substitution.body);

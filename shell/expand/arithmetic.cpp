@@ -10,15 +10,61 @@ namespace {
 
 using parser::Operation;
 
-[[noreturn, gnu::noinline]] void fail(const char* cause) {
-  throw Error{std::string("arithmetic: ") + cause};
+[[noreturn, gnu::noinline]] void fail(const std::string& cause) {
+  throw Error{std::string(kArithmeticError) + cause};
 }
 
-[[gnu::noinline]] int64_t value_of_non_number(const Shell& shell, const Symbol& symbol) {
-  const Value& value = symbol.variable.value;
-  if (!value.is_set() && shell.options.nounset) throw unset_parameter(symbol.text);
+// Outside POSIX mode, a value that is no number is an expression.
+[[gnu::noinline]] int64_t load(Shell& shell, const Place& place) {
+  const Value& value = value_at(shell, place);
+  if (const auto number = value.number()) return *number;
+  if (!value.is_set() && shell.options.nounset && !place.has_subscript)
+    throw unset_parameter(place.symbol->text);
   if (value.text().find_first_not_of(" \t\n") == std::string::npos) return 0;
-  throw Error{"arithmetic: " + symbol.text + " is '" + value.text() + "', which is not a number"};
+  if (shell.options.posix)
+    fail(place.symbol->text + " is " + in_quotes(value.text()) + ", which is not a number");
+  return evaluate(shell, std::string(value.text()));
+}
+
+[[gnu::noinline]] int64_t load(Shell& shell, Symbol& symbol) {
+  return load(shell, place_of(shell, symbol));
+}
+
+int64_t run(Shell& shell, const parser::Expression& expression, const int64_t* placeholders);
+
+bool is_associative(Shell& shell, const parser::Instruction& step) {
+  return place_of(shell, symbol_of(step.variable)).is_associative();
+}
+
+[[gnu::noinline]] int64_t index_for(Shell& shell, const parser::Instruction& step,
+                                    const int64_t* placeholders) {
+  if (is_associative(shell, step)) return 0;
+  if (step.subscript->index.steps.empty())
+    fail(in_quotes(step.subscript->key) + " is not an index");
+  require_stack(shell);
+  return run(shell, step.subscript->index, placeholders);
+}
+
+Place element(Shell& shell, const parser::Instruction& step, int64_t index) {
+  Place place = place_of(shell, symbol_of(step.variable));
+  place.has_subscript = true;
+  place.index = index;
+  if (place.is_associative()) {
+    const std::string_view key = step.subscript->key;
+    const bool quoted = key.size() > 1 && (key[0] == '\'' || key[0] == '"') && key.back() == key[0];
+    place.key = quoted ? key.substr(1, key.size() - 2) : key;
+  }
+  return place;
+}
+
+[[gnu::noinline]] int64_t load_element(Shell& shell, const parser::Instruction& step,
+                                       int64_t index) {
+  return load(shell, element(shell, step, index));
+}
+
+[[gnu::noinline]] void store_element(Shell& shell, const parser::Instruction& step, int64_t index,
+                                     int64_t number) {
+  store(shell, element(shell, step, index), number);
 }
 
 uint64_t power(uint64_t base, int64_t exponent) {
@@ -68,12 +114,18 @@ int64_t run(Shell& shell, std::span<const parser::Instruction> steps, const int6
       case Operation::Constant: *stack++ = std::exchange(top, step.operand); break;
       case Operation::Placeholder: *stack++ = std::exchange(top, placeholders[step.operand]); break;
       case Operation::Variable: {
-        const Symbol& symbol = symbol_of(step.variable);
+        Symbol& symbol = symbol_of(step.variable);
         const auto number = symbol.variable.value.number();
-        *stack++ = std::exchange(top, number ? *number : value_of_non_number(shell, symbol));
+        *stack++ = std::exchange(top, number ? *number : load(shell, symbol));
         break;
       }
-      case Operation::Store: shell.variables.change(symbol_of(step.variable)).set(top); break;
+      case Operation::Store: set_variable(shell, symbol_of(step.variable), top); break;
+      case Operation::Index:
+        *stack++ = std::exchange(top, index_for(shell, step, placeholders));
+        break;
+      case Operation::Duplicate: *stack++ = top; break;
+      case Operation::LoadElement: top = load_element(shell, step, top); break;
+      case Operation::StoreElement: store_element(shell, step, *--stack, top); break;
       case Operation::Discard: top = *--stack; break;
       case Operation::Negate: top = apply(Operation::Subtract, 0, top); break;
       case Operation::Not: top = top == 0; break;
@@ -108,8 +160,18 @@ int64_t run(Shell& shell, const parser::Expression& expression, const int64_t* p
 std::optional<int64_t> number_in(Shell& shell, const parser::WordPart& part) {
   if (const Value* value = plain_variable(part)) return value->number();
   const auto& parameter = part.as<parser::Parameter>();
-  if (parameter.op == parser::Parameter::Operator::Length) return length_of(shell, parameter);
-  return parser::parse_arithmetic_constant(ParameterText(shell, parameter).required());
+  Subject subject(shell, parameter);
+  if (parameter.op == parser::Parameter::Operator::Length) return subject.length();
+  return subject.is_list() ? std::nullopt : parser::parse_arithmetic_constant(subject.required());
+}
+
+// A key is text, so a number cannot stand in for a parameter in it.
+bool has_keys(Shell& shell, const parser::Expression& expression) {
+  return expression.has_subscripts &&
+         std::ranges::any_of(expression.steps, [&](const parser::Instruction& step) {
+           return step.operation == Operation::Index &&
+                  (is_associative(shell, step) || has_keys(shell, step.subscript->index));
+         });
 }
 
 // False unless every parameter in the text is a number.
@@ -127,20 +189,27 @@ bool fill_placeholders(Shell& shell, const parser::Word& text, int64_t* placehol
   require_stack(shell);
   const auto text = shell.string_pool.lease();
   expand_text(shell, word.parts, *text);
-  parser::Tree tree;
-  parser::Expression expression;
-  if (const char* cause = parser::compile_arithmetic(*text, shell.parsing, tree, expression)) {
-    throw Error{"arithmetic: " + std::string(cause) + " in " + in_quotes(*text)};
-  }
-  return run(shell, expression, nullptr);
+  return evaluate(shell, *text);
 }
 
 }  // namespace
 
+int64_t evaluate(Shell& shell, std::string_view text) {
+  if (const auto number = parser::parse_arithmetic_constant(text)) return *number;
+  require_stack(shell);
+  parser::Tree tree;
+  parser::Expression expression;
+  if (const char* cause = parser::compile_arithmetic(text, shell.parsing, tree, expression)) {
+    fail(std::string(cause) + " in " + in_quotes(text));
+  }
+  return run(shell, expression, nullptr);
+}
+
 int64_t evaluate(Shell& shell, const parser::Arithmetic& arithmetic) {
   int64_t placeholders[parser::Arithmetic::kMaxPlaceholders];
   if (!arithmetic.compiled.steps.empty() &&
-      (!arithmetic.has_placeholders || fill_placeholders(shell, arithmetic.text, placeholders))) {
+      (!arithmetic.has_placeholders || (!has_keys(shell, arithmetic.compiled) &&
+                                        fill_placeholders(shell, arithmetic.text, placeholders)))) {
     return run(shell, arithmetic.compiled, placeholders);
   }
   return expand_and_evaluate(shell, arithmetic.text);

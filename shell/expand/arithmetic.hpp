@@ -7,7 +7,10 @@
 
 namespace lb::shell {
 
-// In 64 bits, wrapping around. Throws Error.
+constexpr std::string_view kArithmeticError = "arithmetic: ";
+
+// In 64 bits, wrapping around. They throw Error.
 int64_t evaluate(Shell& shell, const parser::Arithmetic& arithmetic);
+int64_t evaluate(Shell& shell, std::string_view text);
 
 }  // namespace lb::shell

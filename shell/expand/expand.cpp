@@ -2,9 +2,11 @@
 
 #include <pwd.h>
 
+#include "parser/braces.hpp"
 #include "parser/parser.hpp"
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/field_sink.hpp"
+#include "shell/expand/modifiers.hpp"
 #include "shell/expand/parameters.hpp"
 
 namespace lb::shell {
@@ -15,14 +17,6 @@ using parser::Word;
 using parser::WordPart;
 using Operator = Parameter::Operator;
 
-std::optional<std::string_view> home_of(Shell& shell, const std::string& user) {
-  const Value& home = shell.value_of("HOME");
-  if (user.empty() && home.is_set()) return home.text();
-  const passwd* account = user.empty() ? ::getpwuid(::getuid()) : ::getpwnam(user.c_str());
-  if (!account) return std::nullopt;
-  return account->pw_dir;
-}
-
 struct TextSink {
   static constexpr bool kMakesFields = false;
   void add_literal(std::string_view piece, bool /*quoted*/) { text += piece; }
@@ -31,18 +25,19 @@ struct TextSink {
   std::string& text;
 };
 
-struct PatternSink {
+struct EscapingSink {
   static constexpr bool kMakesFields = false;
   void add_literal(std::string_view piece, bool quoted) { add_expanded(piece, quoted); }
   void add_expanded(std::string_view piece, bool quoted) {
     if (quoted) {
-      parser::append_pattern_literal(pattern, piece);
+      escape(text, piece);
     } else {
-      pattern += piece;
+      text += piece;
     }
   }
 
-  std::string& pattern;
+  std::string& text;
+  Escape escape;
 };
 
 // Walks a word, and passes each piece of the result to the sink along with its quoting.
@@ -74,6 +69,9 @@ class Expander {
         return number(evaluate(shell_, part.as<parser::Arithmetic>()), part.quoted);
       case WordPart::Kind::Substitution:
         return substitution(part.as<parser::Substitution>(), part.quoted);
+      case WordPart::Kind::Process: return process(part.as<parser::ProcessSubstitution>());
+      case WordPart::Kind::Array:
+        throw Error{"a list in parentheses can only be assigned", kMisuse};
     }
   }
 
@@ -85,6 +83,10 @@ class Expander {
     sink_.add_expanded(*output, quoted);
   }
 
+  [[gnu::noinline]] void process(const parser::ProcessSubstitution& command) {
+    sink_.add_expanded(substitute_process(shell_, command), true);
+  }
+
   [[gnu::noinline]] void tilde(const WordPart& part) {
     const std::string user(part.text());
     auto home = home_of(shell_, user);
@@ -94,18 +96,19 @@ class Expander {
   }
 
   void parameter(const Parameter& parameter, bool quoted) {
-    if (parameter.op == Operator::Length) return number(length_of(shell_, parameter), quoted);
-    if (parameter.op == Operator::None || parameter.trims()) return value(parameter, quoted);
     if (parameter.op == Operator::Invalid) throw bad_substitution(parameter);
+    Subject subject(shell_, parameter);
+    if (parameter.op == Operator::Length) return number(subject.length(), quoted);
+    if (!parameter.is_test()) return value(parameter, subject, quoted);
 
-    if (quoted && !parameter.is_list()) sink_.add_expanded("", true);
-    const bool has_value = passes_test(shell_, parameter, quoted);
+    if (quoted && (!subject.is_list() || subject.is_starred())) sink_.add_expanded("", true);
+    const bool has_value = subject.passes_test(quoted);
     if (has_value == (parameter.op == Operator::Alternative)) {
-      if (parameter.op == Operator::Error) throw missing_parameter(shell_, parameter);
+      if (parameter.op == Operator::Error) throw subject.missing();
       if (parameter.op != Operator::Assign) return operand(parameter.operand.word, quoted);
-      assign_default(shell_, parameter);
+      subject.assign_default();
     }
-    if (parameter.op != Operator::Alternative) value(parameter, quoted);
+    if (parameter.op != Operator::Alternative) value(parameter, subject, quoted);
   }
 
   void operand(const Word& word, bool quoted) {
@@ -114,22 +117,25 @@ class Expander {
     for (const WordPart& part : word.parts) expansion(part);
   }
 
-  void value(const Parameter& parameter, bool quoted) {
-    // The pattern comes first, since expanding it could change the variable.
-    const parser::Pattern* pattern =
-        parameter.trims() ? &expand_pattern(shell_, parameter.operand) : nullptr;
-    if (parameter.is_list()) return list(parameter, pattern, quoted);
-    ParameterText text(shell_, parameter);
-    sink_.add_expanded(trim(text.required(), parameter.op, pattern), quoted);
+  void value(const Parameter& parameter, Subject& subject, bool quoted) {
+    if (subject.is_list()) return list(parameter, subject, quoted);
+    if (parameter.op < Operator::ShortestPrefix)
+      return sink_.add_expanded(subject.required(), quoted);
+    Modifier modifier(shell_, parameter, subject);
+    const std::string_view text = subject.required();
+    // An unset parameter has no text to quote or add to, but may have attributes.
+    const bool stays_empty = parameter.op >= Operator::ReplaceFirst && text.empty() &&
+                             !subject.text() && parameter.operand.word.bare_text() != "a";
+    sink_.add_expanded(stays_empty ? text : modifier.apply(text), quoted);
   }
 
-  void list(const Parameter& parameter, const parser::Pattern* pattern, bool quoted) {
-    const std::span<const std::string> items = shell_.positional.view();
-    const bool star = parameter.special == '*';
-    if (quoted && star) sink_.add_expanded("", true);
-    for (const std::string& item : items) {
-      if (&item != items.data()) separate(star, quoted);
-      sink_.add_expanded(trim(item, parameter.op, pattern), quoted);
+  [[gnu::noinline]] void list(const Parameter& parameter, Subject& subject, bool quoted) {
+    if (quoted && subject.is_starred()) sink_.add_expanded("", true);
+    Modifier modifier(shell_, parameter, subject);
+    bool first = true;
+    for (const std::string_view item : modifier.items_of(subject)) {
+      if (!std::exchange(first, false)) separate(subject.is_starred(), quoted);
+      sink_.add_expanded(modifier.apply(item), quoted);
     }
   }
 
@@ -138,14 +144,6 @@ class Expander {
       if (!star || !quoted) return sink_.end_field();
     }
     sink_.add_expanded(star ? shell_.separators.joiner() : " ", quoted);
-  }
-
-  std::string_view trim(std::string_view text, Operator op, const parser::Pattern* pattern) {
-    if (!pattern) return text;
-    if (op == Operator::ShortestPrefix || op == Operator::LongestPrefix) {
-      return pattern->without_prefix(text, op == Operator::LongestPrefix, shell_.locale);
-    }
-    return pattern->without_suffix(text, op == Operator::LongestSuffix, shell_.locale);
   }
 
   Shell& shell_;
@@ -158,13 +156,32 @@ class Expander {
   sink.end_field();
 }
 
+[[gnu::noinline]] void expand_braces(Shell& shell, const Word& word, Fields& fields) {
+  if (!parser::expand_braces(word, [&](const Word& each) { expand_fields(shell, each, fields); })) {
+    throw Error{"a brace expansion is too large", kMisuse};
+  }
+}
+
 }  // namespace
+
+std::optional<std::string_view> home_of(Shell& shell, const std::string& user) {
+  if ((user == "+" || user == "-") && !shell.options.posix) {
+    const Value& directory = shell.value_of(user == "+" ? "PWD" : "OLDPWD");
+    if (directory.is_set()) return directory.text();
+  }
+  const Value& home = shell.value_of("HOME");
+  if (user.empty() && home.is_set()) return home.text();
+  const passwd* account = user.empty() ? ::getpwuid(::getuid()) : ::getpwnam(user.c_str());
+  if (!account) return std::nullopt;
+  return account->pw_dir;
+}
 
 void expand_fields(Shell& shell, const Word& word, Fields& fields) {
   switch (word.shape) {
     case Word::Shape::Constant: fields.add() += word.parts[0].text(); return;
     case Word::Shape::OneField: return expand_text(shell, word.parts, fields.add());
     case Word::Shape::General: return split_fields(shell, word, fields);
+    case Word::Shape::Braces: return expand_braces(shell, word, fields);
   }
 }
 
@@ -183,13 +200,18 @@ std::string_view expand_view(Shell& shell, const Word& word, std::string& buffer
   return buffer;
 }
 
-const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern) {
-  if (pattern.compiled) return *pattern.compiled;
+void expand_escaped(Shell& shell, const Word& word, Escape escape, std::string& text) {
   require_stack(shell);
+  EscapingSink sink{text, escape};
+  Expander(shell, sink).expand(word.parts);
+}
+
+const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern,
+                                      bool extended) {
+  if (pattern.compiled) return *pattern.compiled;
   const auto source = shell.string_pool.lease();
-  PatternSink sink{*source};
-  Expander(shell, sink).expand(pattern.word.parts);
-  shell.scratch_pattern.compile(*source);
+  expand_escaped(shell, pattern.word, parser::append_pattern_literal, *source);
+  shell.scratch_pattern.compile(*source, extended);
   return shell.scratch_pattern;
 }
 

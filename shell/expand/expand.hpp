@@ -8,6 +8,9 @@
 
 namespace lb::shell {
 
+// What ~user stands for.
+std::optional<std::string_view> home_of(Shell& shell, const std::string& user);
+
 // With field splitting and pathname expansion.
 void expand_fields(Shell& shell, const parser::Word& word, Fields& fields);
 
@@ -17,14 +20,21 @@ void expand_text(Shell& shell, std::span<const parser::WordPart> parts, std::str
 std::string_view expand_view(Shell& shell, const parser::Word& word, std::string& buffer);
 
 // Valid until the next expansion.
-const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern);
+const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern,
+                                      bool extended);
+
+// As expand_text(), but quoted pieces go through a function that keeps them from being special.
+using Escape = void (*)(std::string& text, std::string_view piece);
+void expand_escaped(Shell& shell, const parser::Word& word, Escape escape, std::string& text);
 
 // Expands the value of a variable such as PS1. Reports any error, and then gives the value as it
 // is.
 std::string expand_prompt(Shell& shell, const std::string& text);
 
-// Runs the command, and fills the empty text with its output. This is where expansion calls back
-// into exec/.
+// These two are where expansion calls back into exec/.
+// Runs the command, and fills the empty text with its output.
 void substitute_command(Shell& shell, const parser::Substitution& substitution, std::string& text);
+// Starts the command, and returns the name of its pipe.
+std::string substitute_process(Shell& shell, const parser::ProcessSubstitution& process);
 
 }  // namespace lb::shell

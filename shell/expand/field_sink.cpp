@@ -8,8 +8,8 @@ namespace lb::shell {
 
 void FieldSink::add_literal(std::string_view piece, bool quoted) {
   if (quoted) return add_quoted(piece);
-  has_wildcard_ |=
-      std::ranges::any_of(piece, [](char c) { return c == '*' || c == '?' || c == '['; });
+  has_wildcard_ |= std::ranges::any_of(
+      piece, [](char c) { return c == '*' || c == '?' || c == '[' || c == '('; });
   field() += piece;
 }
 
@@ -65,7 +65,11 @@ void FieldSink::expand_pathnames() {
   const auto original = shell_.string_pool.lease();
   original->swap(*field_);
   fields_.remove_last();
-  if (!glob(*pattern, shell_.locale, fields_)) fields_.add().swap(*original);
+  const size_t before = fields_.size();
+  const Options& options = shell_.options;
+  const bool found_none = glob(*pattern, options, shell_.locale, fields_) == Globbed::Nothing;
+  if (found_none && options.failglob) throw Error{"no match for " + in_quotes(*original)};
+  if (fields_.size() == before && !(found_none && options.nullglob)) fields_.add().swap(*original);
 }
 
 }  // namespace lb::shell

@@ -18,10 +18,12 @@ namespace {
 struct Component {
   parser::Pattern pattern;
   std::string suffix;
+  bool is_recursive = false;  // ** under globstar
 };
 
 // Returns the ordinary text before the first wildcard component.
-std::string split_components(std::string_view pattern, std::vector<Component>& components) {
+std::string split_components(std::string_view pattern, const Options& options,
+                             std::vector<Component>& components) {
   std::string prefix;
   parser::Pattern compiled;
   while (true) {
@@ -30,9 +32,9 @@ std::string split_components(std::string_view pattern, std::vector<Component>& c
     pattern.remove_prefix(source.size() + (last ? 0 : 1));
     const size_t backslashes = source.size() - (source.find_last_not_of('\\') + 1);
     if (!last && backslashes % 2 == 1) source.remove_suffix(1);  // an escaped slash is a slash
-    compiled.compile(source);
+    compiled.compile(source, options.extglob);
     const bool literal = compiled.is_literal();
-    if (!literal) components.push_back({compiled, ""});
+    if (!literal) components.push_back({compiled, "", options.globstar && source == "**"});
     std::string& text = components.empty() ? prefix : components.back().suffix;
     if (literal) text += compiled.literals();
     if (last) return prefix;
@@ -45,29 +47,72 @@ bool exists(const std::string& path) {
   return ::lstat(path.c_str(), &info) == 0;
 }
 
-// Adds the paths in one directory that the component matches.
-void match_directory(const std::string& directory, const Component& component, bool last,
-                     Locale& locale, Fields& paths) {
+// Calls `visit(name, type)` for each entry. Closes the directory before it returns.
+template <typename Visit>
+void list_directory(const std::string& directory, Visit visit) {
   const Fd folder(
       ::open(directory.empty() ? "." : directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!folder) return;
-  const bool wants_hidden = component.pattern.starts_with_period();
   alignas(dirent64) char block[32768];
   for (ssize_t size = 0; (size = ::getdents64(folder.get(), block, sizeof block)) > 0;) {
     for (ssize_t offset = 0; offset < size;) {
       const auto* entry = reinterpret_cast<const dirent64*>(block + offset);
       offset += entry->d_reclen;
-      const std::string_view name = entry->d_name;
-      if (name[0] == '.' && !wants_hidden) continue;
-      if (!component.suffix.empty() && entry->d_type == DT_REG) continue;
-      if (!component.pattern.matches(name, locale)) continue;
-      const std::string& path = paths.add().append(directory).append(name).append(component.suffix);
-      const bool certain =
-          component.suffix.empty() || (component.suffix == "/" && entry->d_type == DT_DIR);
-      if (last && !certain && !exists(path)) paths.remove_last();
+      visit(std::string_view(entry->d_name), entry->d_type);
     }
   }
 }
+
+class Search {
+ public:
+  Search(const Options& options, Locale& locale, Fields& paths)
+      : options_(options), locale_(locale), paths_(paths) {}
+
+  // Adds the paths in one directory that the component matches.
+  void match(const std::string& directory, const Component& component, bool last) {
+    if (component.is_recursive) return match_recursively(directory, component.suffix, last);
+    const bool wants_hidden = component.pattern.starts_with_period();
+    list_directory(directory, [&](std::string_view name, unsigned char type) {
+      if ((!wants_hidden && is_hidden(name)) || (!component.suffix.empty() && type == DT_REG))
+        return;
+      if (!component.pattern.matches(name, locale_)) return;
+      const std::string& path =
+          paths_.add().append(directory).append(name).append(component.suffix);
+      const bool certain = component.suffix.empty() || (component.suffix == "/" && type == DT_DIR);
+      if (last && !certain && !exists(path)) paths_.remove_last();
+    });
+  }
+
+ private:
+  bool is_hidden(std::string_view name) const {
+    return name[0] == '.' && (!options_.dotglob || name == "." || name == "..");
+  }
+
+  // Any number of directories, not through symbolic links; at the end of a pattern, files too.
+  void match_recursively(const std::string& top, const std::string& suffix, bool last) {
+    for (std::vector<std::string> pending{top}; !pending.empty();) {
+      const std::string directory = std::move(pending.back());
+      pending.pop_back();
+      if (!suffix.empty() || directory == top) {
+        const std::string& path = paths_.add() = directory + suffix.substr(suffix.empty() ? 0 : 1);
+        if (last && !exists(path)) paths_.remove_last();
+      }
+      list_directory(directory, [&](std::string_view name, unsigned char type) {
+        if (is_hidden(name)) return;
+        const std::string path = directory + std::string(name);
+        if (suffix.empty()) paths_.add() = path;
+        struct stat info;
+        if (type == DT_DIR ||
+            (type == DT_UNKNOWN && ::lstat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode)))
+          pending.push_back(path + '/');
+      });
+    }
+  }
+
+  const Options& options_;
+  Locale& locale_;
+  Fields& paths_;
+};
 
 // Moving strings about costs more than comparing them, so this orders pointers.
 void add_sorted(std::span<std::string> paths, size_t common_prefix, Locale& locale,
@@ -107,22 +152,22 @@ size_t common_prefix_length(std::span<const std::string> paths) {
 
 }  // namespace
 
-bool glob(std::string_view pattern, Locale& locale, Fields& fields) {
+Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields) {
   std::vector<Component> components;
   Fields paths;
-  paths.add() = split_components(pattern, components);
-  if (components.empty()) return false;
+  paths.add() = split_components(pattern, options, components);
+  if (components.empty()) return Globbed::NotAPattern;
   Fields directories;
   for (const Component& component : components) {
     std::swap(directories, paths);
     paths.clear();
     for (const std::string& directory : directories.view()) {
-      match_directory(directory, component, &component == &components.back(), locale, paths);
+      Search(options, locale, paths).match(directory, component, &component == &components.back());
     }
   }
-  if (paths.size() == 0) return false;
+  if (paths.size() == 0) return Globbed::Nothing;
   add_sorted(paths.view(), common_prefix_length(paths.view()), locale, fields);
-  return true;
+  return Globbed::Paths;
 }
 
 }  // namespace lb::shell

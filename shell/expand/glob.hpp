@@ -4,11 +4,13 @@
 
 #include "shell/state/fields.hpp"
 #include "shell/state/locale.hpp"
+#include "shell/state/options.hpp"
 
 namespace lb::shell {
 
-// Adds the matching pathnames in collating order. False if there are none, or if the pattern has
-// no wildcard after all.
-bool glob(std::string_view pattern, Locale& locale, Fields& fields);
+enum class Globbed { Paths, Nothing, NotAPattern };
+
+// Adds the matching pathnames in collating order.
+Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields);
 
 }  // namespace lb::shell

@@ -3,47 +3,75 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "parser/word.hpp"
+#include "shell/expand/places.hpp"
 #include "shell/os/numbers.hpp"
-#include "shell/state/shell.hpp"
 
 namespace lb::shell {
 
-// The variable, if the part is just $name or ${name}.
+// The variable, if the part is just $name or ${name}. Only that of a scalar is ever set.
 inline const Value* plain_variable(const parser::WordPart& part) {
   if (part.kind != parser::WordPart::Kind::Parameter) return nullptr;
   const auto& parameter = part.as<parser::Parameter>();
-  if (!parameter.variable || parameter.op != parser::Parameter::Operator::None) return nullptr;
-  return &symbol_of(parameter.variable).variable.value;
+  return parameter.is_plain_variable() ? &symbol_of(parameter.variable).variable.value : nullptr;
 }
 
-// The text of any parameter but $@ and $*. It is valid until the next change of a variable.
-class ParameterText {
+// What a ${…} is about, with any subscript evaluated and any pointer followed. The texts that it
+// gives are valid until the next change of a variable.
+class Subject {
  public:
-  ParameterText(Shell& shell, const parser::Parameter& parameter)
-      : shell_(shell), parameter_(parameter) {}
+  using Kind = parser::Parameter::Kind;
 
-  std::optional<std::string_view> get();
+  Subject(Shell& shell, const parser::Parameter& parameter)
+      : shell_(shell),
+        parameter_(parameter),
+        kind_(parameter.kind),
+        special_(parameter.special),
+        position_(parameter.position) {
+    if (parameter.variable) place_.symbol = &symbol_of(parameter.variable);
+    if (kind_ > Kind::Special || (place_.symbol && !place_.symbol->variable.is_plain())) resolve();
+  }
+
+  bool is_list() const { return special_ == '@' || special_ == '*'; }
+  bool is_starred() const { return special_ == '*'; }
+  const Place* place() const { return place_.symbol ? &place_ : nullptr; }
+
+  // For one that is no list.
+  std::optional<std::string_view> text();
   // Empty if unset, or under `set -u` an error.
   std::string_view required();
 
+  // The items of a list; with an offset and a length, a slice of them.
+  std::vector<std::string_view> items(std::optional<int64_t> offset = {},
+                                      int64_t length = INT64_MAX);
+
+  int64_t length();
+  // Whether it is set and, if there is a colon, not empty.
+  bool passes_test(bool quoted);
+  void assign_default();
+  Error missing();
+
  private:
+  void resolve();
+  void follow_pointer();
   std::optional<std::string_view> special();
+  void add_positional(std::optional<int64_t> offset, size_t most,
+                      std::vector<std::string_view>& items) const;
+  void add_elements(int64_t offset, size_t most, std::vector<std::string_view>& items);
 
   Shell& shell_;
   const parser::Parameter& parameter_;
+  Kind kind_;
+  char special_;
+  uint32_t position_;
+  Place place_;
   Decimal decimal_;
-  std::optional<std::string> letters_;
+  std::vector<std::string> made_;  // texts that are stored nowhere else
 };
 
-int64_t length_of(Shell& shell, const parser::Parameter& parameter);
-// Whether it is set and, if there is a colon, not empty.
-bool passes_test(Shell& shell, const parser::Parameter& parameter, bool quoted);
-void assign_default(Shell& shell, const parser::Parameter& parameter);
-
 Error unset_parameter(const std::string& name);
-Error missing_parameter(Shell& shell, const parser::Parameter& parameter);
 Error bad_substitution(const parser::Parameter& parameter);
 
 inline void require_stack(const Shell& shell) {

@@ -3,11 +3,11 @@
 #include <cstdio>
 #include <cstdlib>
 
-// These need <cstdio> first.
-#include <readline/history.h>
+// This needs <cstdio> first.
 #include <readline/readline.h>
 
 #include "shell/line/notices.hpp"
+#include "shell/line/tab_key.hpp"
 
 namespace lb::shell {
 namespace {
@@ -51,6 +51,7 @@ void share_variables(Shell& shell) {
 
 Editor::Editor(Shell& shell) : shell_(shell) {
   share_variables(shell);
+  install_completion(shell);
   rl_readline_name = "lbsh";
   rl_outstream = stderr;
   rl_catch_signals = 0;
@@ -69,12 +70,6 @@ void Editor::follow_options() {
   }
 }
 
-void Editor::follow_history() {
-  const History& history = shell_.history;
-  history_known_ = std::max(history_known_, history.first() - 1);
-  while (history_known_ < history.last()) add_history(history.at(++history_known_).c_str());
-}
-
 void Editor::attend_to_signals() {
   if (is_pending(SIGWINCH)) {
     if (!shell_.traps.action(SIGWINCH)) set_pending(SIGWINCH, false);
@@ -87,13 +82,14 @@ void Editor::attend_to_signals() {
   rl_forced_update_display();
 }
 
-LineReader::Result Editor::read(const std::string& prompt, std::string& line) {
+LineReader::Result Editor::read(const std::string& prompt, std::string& line,
+                                const std::function<void()>& meanwhile) {
   share_variables(shell_);
   follow_options();
-  follow_history();
   rl_reset_screen_size();  // it may have changed while a job had the terminal
   answer = {};
   rl_callback_handler_install(prompt.c_str(), take_answer);
+  meanwhile();
   while (!answer.given) {
     bool readable = false;
     {
@@ -107,9 +103,23 @@ LineReader::Result Editor::read(const std::string& prompt, std::string& line) {
     }
     if (readable) rl_callback_read_char();
   }
+  int rows = 0;
+  int columns = 0;
+  rl_get_screen_size(&rows, &columns);
+  for (const auto& [name, size] : {std::pair("LINES", rows), {"COLUMNS", columns}}) {
+    Symbol& symbol = shell_.symbols.intern(name);
+    if (!symbol.variable.readonly) shell_.variables.change(symbol).set(size);
+  }
   if (!answer.line) return LineReader::Result::End;
   line += *answer.line;
   return LineReader::Result::Line;
+}
+
+bool bind_key(std::string line) {
+  rl_readline_name = "lbsh";
+  rl_change_environment = 0;
+  if (!RL_ISSTATE(RL_STATE_INITIALIZED)) rl_initialize();  // or the inputrc would undo it
+  return rl_parse_and_bind(line.data()) == 0;
 }
 
 }  // namespace lb::shell

@@ -21,7 +21,10 @@ class Session {
   int run() {
     while (true) {
       const Outcome outcome = step();
-      if (outcome.jump == Jump::Interrupt) write_all(STDERR_FILENO, "\n");
+      if (outcome.jump == Jump::Interrupt) {
+        write_all(STDERR_FILENO, "\n");
+        parser_.discard();  // the rest of what was pasted
+      }
       if (outcome.jump != Jump::Exit) {
         warned_of_jobs_ = false;
       } else if (may_leave()) {
@@ -41,7 +44,8 @@ class Session {
     } catch (const parser::SyntaxError& error) {
       if (prompt_) prompt_->record_command();
       return report_syntax_error(shell_, error);
-    } catch (const PromptSource::Interrupted&) {
+    } catch (const PromptSource::Interrupted& interrupted) {
+      if (interrupted.is_silent) return shell_.status;
       return run_pending_traps(shell_, {shell_.status, Jump::Interrupt});
     } catch (const Error& error) {  // the input cannot be read
       return {shell_.abort(error).status, Jump::Exit};
@@ -79,6 +83,7 @@ class Session {
 }  // namespace
 
 void become_interactive(Shell& shell) {
+  if (!is_ignored(SIGHUP)) shell.traps.set_own(SIGHUP, Disposition::Catch);
   shell.traps.set_own(SIGINT, Disposition::Catch);
   shell.traps.set_own(SIGQUIT, Disposition::Ignore);
   shell.traps.set_own(SIGTERM, Disposition::Ignore);

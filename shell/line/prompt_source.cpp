@@ -1,43 +1,42 @@
 #include "shell/line/prompt_source.hpp"
 
-#include "shell/expand/expand.hpp"
+#include "shell/exec/script.hpp"
+#include "shell/exec/trap_actions.hpp"
+#include "shell/expand/parameters.hpp"
+#include "shell/line/history_file.hpp"
+#include "shell/line/prompt_text.hpp"
 
 namespace lb::shell {
-namespace {
-
-constexpr int64_t kDefaultHistorySize = 10000;
-
-// POSIX has a ! in PS1 stand for the number of the next command, and !! for a !.
-std::string with_history_number(std::string_view prompt, int number) {
-  std::string text;
-  for (; !prompt.empty(); prompt.remove_prefix(1)) {
-    if (prompt.starts_with("!!")) {
-      prompt.remove_prefix(1);
-    } else if (prompt.front() == '!') {
-      text += std::to_string(number);
-      continue;
-    }
-    text += prompt.front();
-  }
-  return text;
-}
-
-}  // namespace
 
 PromptSource::PromptSource(Shell& shell) : shell_(shell) {
   if (::isatty(STDIN_FILENO) && ::isatty(STDERR_FILENO)) editor_.emplace(shell);
 }
 
-std::string PromptSource::prompt(bool continues_command) {
-  if (continues_command) return expand_prompt(shell_, shell_.value_of("PS2").text());
-  write_all(STDERR_FILENO, take_job_notices(shell_) + mail_.take_notices(shell_));
-  const std::string text = expand_prompt(shell_, shell_.value_of("PS1").text());
-  return shell_.options.posix ? with_history_number(text, shell_.history.last() + 1) : text;
+// It may be an array of commands.
+void PromptSource::run_prompt_command() {
+  const parser::Parameter all{.kind = parser::Parameter::Kind::Elements,
+                              .special = '@',
+                              .variable = &shell_.symbols.intern("PROMPT_COMMAND")};
+  Subject subject(shell_, all);
+  const std::vector<std::string_view> items = subject.items();
+  for (const std::string& command : std::vector<std::string>(items.begin(), items.end())) {
+    const Override status(shell_.status, shell_.status);
+    const Override statuses(shell_.computed.pipe_statuses, shell_.computed.pipe_statuses);
+    const Override last_status(shell_.computed.last_status, shell_.computed.last_status);
+    const Override errexit(shell_.errexit_ignored, true);
+    const Outcome outcome = run_text(shell_, command);
+    if (outcome.jump == Jump::Exit) exit_shell(shell_, outcome.status);
+  }
 }
 
 LineReader::Result PromptSource::ask(const std::string& prompt, std::string& line) {
-  if (editor_) return editor_->read(prompt, line);
+  // After the first prompt is shown, so that a long history does not delay it.
+  const auto load_history = [&] {
+    if (!std::exchange(has_history_, true)) load_history_file(shell_);
+  };
+  if (editor_) return editor_->read(prompt, line, load_history);
   write_all(STDERR_FILENO, prompt);
+  load_history();
   while (true) {
     const LineReader::Result result = shell_.input.read('\n', line);
     if (result != LineReader::Result::Interrupted || is_pending(SIGINT) || is_pending(SIGHUP))
@@ -45,11 +44,28 @@ LineReader::Result PromptSource::ask(const std::string& prompt, std::string& lin
   }
 }
 
+void PromptSource::expand_history(std::string& line) {
+  try {
+    if (const auto expanded = shell_.history.expand(line))
+      write_all(STDERR_FILENO, (line = *expanded) + '\n');
+  } catch (const Error& error) {
+    shell_.abort(error);
+    throw Interrupted{.is_silent = true};
+  }
+}
+
 bool PromptSource::read_line(std::string& text, bool continues_command) {
-  if (!continues_command) command_.clear();
+  if (!continues_command) {
+    command_.clear();
+    write_all(STDERR_FILENO, take_job_notices(shell_) + mail_.take_notices(shell_));
+    if (!shell_.options.posix) run_prompt_command();
+  }
   std::string line;
-  const LineReader::Result result = ask(prompt(continues_command), line);
+  const LineReader::Result result =
+      ask(render_prompt(shell_, continues_command ? "PS2" : "PS1"), line);
   if (result == LineReader::Result::Interrupted) throw Interrupted{};
+  // A later line may be within quotes or a here-document, where a ! is text.
+  if (shell_.options.histexpand && !continues_command) expand_history(line);
   if (result == LineReader::Result::Line) line += '\n';
   command_ += line;
   text += line;
@@ -58,9 +74,22 @@ bool PromptSource::read_line(std::string& text, bool continues_command) {
 
 void PromptSource::record_command() {
   while (command_.ends_with('\n')) command_.pop_back();
-  if (command_.empty()) return;
-  const int64_t size = shell_.value_of("HISTSIZE").number().value_or(kDefaultHistorySize);
-  shell_.history.add(std::exchange(command_, {}), std::max<int64_t>(size, 1));
+  const std::string command = std::exchange(command_, {});
+  History& history = shell_.history;
+  const std::string& control = shell_.value_of("HISTCONTROL").text();
+  const auto ignores = [&](std::string_view what) {
+    return control.find(what) != std::string::npos ||
+           control.find("ignoreboth") != std::string::npos;
+  };
+  history.holds_current = !command.empty() && !(command.starts_with(' ') && ignores("ignorespace"));
+  const bool repeats = history.last() >= history.first() && history.at(history.last()) == command;
+  if (!history.holds_current || (repeats && ignores("dups"))) return;
+  history.limit(history_size(shell_));
+  history.add(command);
+  if (!append_to_history_file(shell_, command) && !std::exchange(has_complained_, true)) {
+    shell_.report(
+        system_error("cannot save the history in " + shell_.value_of("HISTFILE").text()).message);
+  }
 }
 
 }  // namespace lb::shell

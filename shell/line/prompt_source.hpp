@@ -11,8 +11,10 @@ namespace lb::shell {
 // Commands typed at a prompt.
 class PromptSource final : public parser::Source {
  public:
-  // Thrown through the parser when a signal ends the typing of a command.
-  struct Interrupted {};
+  // Thrown through the parser when a signal or a bad ! ends the typing of a command.
+  struct Interrupted {
+    bool is_silent = false;
+  };
 
   explicit PromptSource(Shell& shell);
 
@@ -21,13 +23,16 @@ class PromptSource final : public parser::Source {
   void record_command();
 
  private:
-  std::string prompt(bool continues_command);
+  void run_prompt_command();
+  void expand_history(std::string& line);
   LineReader::Result ask(const std::string& prompt, std::string& line);
 
   Shell& shell_;
   std::optional<Editor> editor_;  // only on a terminal
   MailWatch mail_;
   std::string command_;
+  bool has_history_ = false;
+  bool has_complained_ = false;
 };
 
 }  // namespace lb::shell

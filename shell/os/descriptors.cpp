@@ -7,9 +7,7 @@
 namespace lb::shell {
 namespace {
 
-constexpr int kFirstPrivate = 10;
-
-Fd private_copy(int fd) { return Fd(::fcntl(fd, F_DUPFD_CLOEXEC, kFirstPrivate)); }
+Fd private_copy(int fd) { return Fd(::fcntl(fd, F_DUPFD_CLOEXEC, Descriptors::kFirstPrivate)); }
 
 bool move_aside(Fd& fd) {
   Fd moved = private_copy(fd.get());
@@ -44,6 +42,7 @@ bool Descriptors::vacate(int fd) {
 }
 
 bool Descriptors::save(int fd) {
+  note_change(fd);
   if (!vacate(fd)) return false;
   Fd copy = private_copy(fd);
   if (!copy && errno != EBADF) return false;
@@ -54,6 +53,7 @@ bool Descriptors::save(int fd) {
 void Descriptors::restore(size_t mark) {
   for (; saved_.size() > mark; saved_.pop_back()) {
     Saved& saved = saved_.back();
+    note_change(saved.fd);
     vacate(saved.fd);  // the number may have been free for a while
     if (saved.copy) {
       ::dup2(saved.copy.get(), saved.fd);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "base/fd.hpp"
@@ -11,6 +12,8 @@ namespace lb::shell {
 // are numbered from 10 and closed on exec; one moves aside if a script wants its number.
 class Descriptors {
  public:
+  static constexpr int kFirstPrivate = 10;
+
   // A descriptor of the shell's own.
   class Private {
    public:
@@ -37,6 +40,12 @@ class Descriptors {
   // Where `fd` has gone since the mark; -1 if it was closed then.
   int as_it_was(int fd, size_t mark) const;
 
+  // Whether `fd` may have become something else since this was last asked.
+  bool take_change(int fd) {
+    return std::exchange(changed_, changed_ & ~bit_for(fd)) & bit_for(fd);
+  }
+  void note_change(int fd) { changed_ |= bit_for(fd); }
+
   static bool is_open_for_scripts(int fd);
 
  private:
@@ -45,10 +54,12 @@ class Descriptors {
     Fd copy;  // none if it was closed
   };
 
+  static uint64_t bit_for(int fd) { return uint64_t{1} << (fd & 63); }
   bool vacate(int fd);
 
   std::vector<Saved> saved_;
   std::vector<Fd*> private_;
+  uint64_t changed_ = 0;
 };
 
 // Makes `to` what `from` was, to be inherited, and closes `from`.

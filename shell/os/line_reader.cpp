@@ -20,9 +20,9 @@ size_t line_length(std::string_view bytes, char delimiter) {
   return end == std::string_view::npos ? bytes.size() : end + 1;
 }
 
-ssize_t append_read(size_t count, std::string& line) {
+ssize_t append_read(int fd, size_t count, std::string& line) {
   char block[kLargestBlock];
-  const ssize_t got = ::read(STDIN_FILENO, block, count);
+  const ssize_t got = ::read(fd, block, count);
   if (got > 0) line.append(block, got);
   return got;
 }
@@ -32,14 +32,14 @@ ssize_t append_read(size_t count, std::string& line) {
 void LineReader::forked() {
   peek_out_.reset();
   peek_in_.reset();
-  input_changed();
+  fd_ = -1;
 }
 
 void LineReader::classify() {
   struct stat info {};
-  ::fstat(STDIN_FILENO, &info);
+  ::fstat(fd_, &info);
   kind_ = Kind::Other;
-  if (S_ISREG(info.st_mode) && ::lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0) kind_ = Kind::File;
+  if (S_ISREG(info.st_mode) && ::lseek(fd_, 0, SEEK_CUR) >= 0) kind_ = Kind::File;
   if (S_ISFIFO(info.st_mode)) {
     if (const auto pipe = peek_in_ ? std::nullopt : make_pipe()) {
       if (peek_out_.copy_from(pipe->read.get())) peek_in_.copy_from(pipe->write.get());
@@ -55,7 +55,7 @@ ssize_t LineReader::read_from_file(char delimiter, std::string& line) {
   const size_t expected = line_length(std::string_view(ahead_).substr(ahead_used_), delimiter);
   ahead_used_ += expected;
   const size_t start = line.size();
-  const ssize_t got = append_read(expected > 0 ? expected : block_size_, line);
+  const ssize_t got = append_read(fd_, expected > 0 ? expected : block_size_, line);
   if (got <= 0) return got;
   if (expected == 0) block_size_ = std::min(block_size_ * 2, kLargestBlock);
   const size_t taken = line_length(std::string_view(line).substr(start), delimiter);
@@ -63,7 +63,7 @@ ssize_t LineReader::read_from_file(char delimiter, std::string& line) {
     ahead_.assign(line, start + taken);
     ahead_used_ = 0;
     line.resize(start + taken);
-    ::lseek(STDIN_FILENO, -static_cast<off_t>(ahead_.size()), SEEK_CUR);
+    ::lseek(fd_, -static_cast<off_t>(ahead_.size()), SEEK_CUR);
   }
   return static_cast<ssize_t>(taken);
 }
@@ -71,27 +71,28 @@ ssize_t LineReader::read_from_file(char delimiter, std::string& line) {
 // tee(2) copies from a pipe without consuming. Nothing is remembered from one line to the next, as
 // what another reader takes in between cannot be put back.
 ssize_t LineReader::read_from_pipe(char delimiter, std::string& line) {
-  const ssize_t copied = ::tee(STDIN_FILENO, peek_in_.get(), block_size_, 0);
+  const ssize_t copied = ::tee(fd_, peek_in_.get(), block_size_, 0);
   if (copied <= 0) return copied;
   char block[kLargestBlock];
   if (::read(peek_out_.get(), block, copied) != copied) return -1;
   const size_t length = line_length({block, static_cast<size_t>(copied)}, delimiter);
   block_size_ = std::clamp(length * 2, kSmallestBlock, kLargestBlock);
-  return append_read(length, line);
+  return append_read(fd_, length, line);
 }
 
-LineReader::Result LineReader::read(char delimiter, std::string& line) {
-  if (kind_ == Kind::Unknown) classify();
+LineReader::Result LineReader::read(char delimiter, std::string& line, int fd) {
+  const bool changed = descriptors_.take_change(fd);
+  if (std::exchange(fd_, fd) != fd || changed) classify();
   while (true) {
     const ssize_t got = kind_ == Kind::File   ? read_from_file(delimiter, line)
                         : kind_ == Kind::Pipe ? read_from_pipe(delimiter, line)
-                                              : append_read(1, line);
+                                              : append_read(fd_, 1, line);
     if (got == 0) return Result::End;
     if (got > 0 && line.back() == delimiter) {
       line.pop_back();
       return Result::Line;
     }
-    pollfd readable{STDIN_FILENO, POLLIN, 0};
+    pollfd readable{fd_, POLLIN, 0};
     if (got < 0 && (errno != EAGAIN || ::poll(&readable, 1, -1) < 0)) {
       return errno == EINTR ? Result::Interrupted : Result::Failed;
     }

@@ -8,30 +8,31 @@
 
 namespace lb::shell {
 
-// Reads lines from standard input and takes nothing past them, since the next reader may be another
+// Reads lines and takes nothing past them, since the next reader may be another
 // process. It looks ahead where it can, to avoid a system call for every byte.
 class LineReader {
  public:
   enum class Result { Line, End, Interrupted, Failed };
 
-  explicit LineReader(Descriptors& descriptors) : peek_out_(descriptors), peek_in_(descriptors) {}
+  explicit LineReader(Descriptors& descriptors)
+      : descriptors_(descriptors), peek_out_(descriptors), peek_in_(descriptors) {}
 
   // Appends the line without its delimiter. At the end of the input, appends what there was.
-  Result read(char delimiter, std::string& line);
+  Result read(char delimiter, std::string& line, int fd = STDIN_FILENO);
 
-  // Call when standard input has become something else.
-  void input_changed() { kind_ = Kind::Unknown; }
   // In a forked child, which must not share its parent's scratch pipe.
   void forked();
 
  private:
-  enum class Kind { Unknown, File, Pipe, Other };
+  enum class Kind { File, Pipe, Other };
 
   void classify();
   ssize_t read_from_file(char delimiter, std::string& line);
   ssize_t read_from_pipe(char delimiter, std::string& line);
 
-  Kind kind_ = Kind::Unknown;
+  Descriptors& descriptors_;
+  int fd_ = -1;
+  Kind kind_ = Kind::Other;
   // What followed in the file when it was last read. It only tells how much to read: the bytes
   // always come from the file itself, so another process may change or move in it.
   std::string ahead_;

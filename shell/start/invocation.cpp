@@ -14,7 +14,7 @@ bool read_long_option(std::string_view arg, Invocation& invocation, Options& opt
   } else if (arg == "--version") {
     invocation.action = Invocation::Action::Version;
   } else if (arg == "--login") {
-    invocation.login = true;
+    options.login = true;
   } else if (arg == "--posix") {
     options.posix = true;
   } else {
@@ -49,7 +49,7 @@ Invocation read_command_line(Shell& shell, Args args) {
   Invocation invocation;
   Options& options = shell.options;
   const std::string_view called = std::string_view(args[0]).substr(args[0].rfind('/') + 1);
-  invocation.login = args[0].starts_with('-');
+  options.login = args[0].starts_with('-');
   options.posix = called == "sh" || called == "-sh";
   shell.own_name = args[0];
   do {
@@ -62,7 +62,7 @@ Invocation read_command_line(Shell& shell, Args args) {
   Args operands = read_set_options(shell, args, [&](char letter, bool on) {
                     if (letter == 'c') options.from_string = true;
                     if (letter == 's') options.from_stdin = true;
-                    if (letter == 'l') invocation.login = true;
+                    if (letter == 'l') options.login = true;
                     if (letter == 'i') interactive = on;
                     return std::string_view("csli").find(letter) != std::string_view::npos;
                   }).operands;
@@ -86,6 +86,7 @@ Invocation read_command_line(Shell& shell, Args args) {
   options.interactive =
       interactive ? *interactive
                   : options.from_stdin && ::isatty(STDIN_FILENO) && ::isatty(STDERR_FILENO);
+  options.histexpand |= options.interactive && !options.posix;
   options.monitor = options.monitor && (options.interactive || asks_for_monitor);
   return invocation;
 }

@@ -11,7 +11,6 @@ struct Invocation {
   enum class Action { Run, Plan, Help, Version };
 
   Action action = Action::Run;
-  bool login = false;
   std::string commands;  // the text after -c, or the script's path, as Options tell
 };
 

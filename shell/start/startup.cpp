@@ -3,6 +3,7 @@
 #include "shell/exec/script.hpp"
 #include "shell/exec/trap_actions.hpp"
 #include "shell/expand/expand.hpp"
+#include "shell/line/prompt_text.hpp"
 #include "shell/os/paths.hpp"
 
 namespace lb::shell {
@@ -35,7 +36,11 @@ void set_initial_variables(Shell& shell, char* const* environment) {
   set_default(shell, "PS2", "> ");
   set_default(shell, "PS4", "+ ");
   if (shell.options.interactive || shell.options.posix)
-    set_default(shell, "PS1", ::geteuid() == 0 ? "# " : "$ ");
+    set_default(shell, "PS1", default_prompt(shell));
+  if (shell.options.interactive && ::isatty(STDIN_FILENO) && shell.value_of("HOME").is_set()) {
+    set_default(shell, "HISTFILE", shell.value_of("HOME").text() + "/.lbsh_history");
+    set_default(shell, "HISTCONTROL", "ignoreboth");
+  }
 
   const std::string& inherited = shell.value_of("PWD").text();
   shell.directory =
@@ -45,14 +50,23 @@ void set_initial_variables(Shell& shell, char* const* environment) {
     shell.variables.export_variable(shell.symbols.intern(name));
 }
 
-void run_startup_files(Shell& shell, bool login) {
-  if (login) {
-    run_if_present(shell, "/etc/profile");
+void run_startup_files(Shell& shell) {
+  const auto run_in_home = [&](const char* name) {
     const std::string& home = shell.value_of("HOME").text();
-    if (!home.empty()) run_if_present(shell, home + "/.profile");
+    if (!home.empty()) run_if_present(shell, home + name);
+  };
+  if (shell.options.login) {
+    run_if_present(shell, "/etc/profile");
+    // Debian's gives every shell but bash the barest of prompts.
+    const std::string& prompt = shell.value_of("PS1").text();
+    if (prompt == "$ " || prompt == "# ") shell.assign("PS1", default_prompt(shell));
+    run_in_home("/.profile");
   }
-  if (shell.options.interactive && ::getuid() == ::geteuid() && ::getgid() == ::getegid()) {
-    run_if_present(shell, expand_prompt(shell, shell.value_of("ENV").text()));
+  if (!shell.options.interactive || ::getuid() != ::geteuid() || ::getgid() != ::getegid()) return;
+  if (const std::string& file = shell.value_of("ENV").text(); !file.empty()) {
+    run_if_present(shell, expand_prompt(shell, file));
+  } else if (!shell.options.posix) {
+    run_in_home("/.lbshrc");
   }
 }
 

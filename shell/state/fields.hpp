@@ -29,6 +29,24 @@ class Fields {
   size_t size_ = 0;
 };
 
+// The expanded list of a=(b [5]=c).
+struct ArrayValues {
+  struct Subscript {
+    size_t field;
+    std::string text;
+    bool appends;
+  };
+
+  void clear() {
+    fields.clear();
+    subscripts.clear();
+  }
+  size_t capacity() const { return fields.capacity(); }
+
+  Fields fields;
+  std::vector<Subscript> subscripts;
+};
+
 // $1, $2 and so on. Those of a function are the fields of the command that called it.
 class Positional {
  public:

@@ -1,29 +1,26 @@
 #pragma once
 
+#include <optional>
 #include <string>
-#include <vector>
 
 namespace lb::shell {
 
-// The commands typed at the prompt, numbered from 1.
+// The commands typed at the prompt, by number. They are kept in Readline's list, which is global.
 class History {
  public:
-  int first() const { return first_; }
-  int last() const { return first_ + static_cast<int>(commands_.size()) - 1; }
-  const std::string& at(int number) const { return commands_[number - first_]; }
+  int first() const;
+  int last() const;
+  std::string at(int number) const;
 
-  void add(std::string command, size_t most) {
-    commands_.push_back(std::move(command));
-    if (commands_.size() <= most) return;
-    const auto excess = static_cast<int>(commands_.size() - most);
-    commands_.erase(commands_.begin(), commands_.begin() + excess);
-    first_ += excess;
-  }
-  void replace_last(std::string command) { commands_.back() = std::move(command); }
+  void add(const std::string& command);
+  void erase(int number);
+  void clear();
+  void limit(int most);
 
- private:
-  std::vector<std::string> commands_;
-  int first_ = 1;
+  // Replaces !!, !$, !n and the like; nothing if the line has none. Throws Error.
+  std::optional<std::string> expand(std::string line) const;
+
+  bool holds_current = false;  // the last entry is the command that is running
 };
 
 }  // namespace lb::shell

@@ -36,6 +36,8 @@ struct Job {
   std::vector<Process> processes;
   pid_t group = 0;  // 0 without job control
   bool pipefail = false;
+  bool is_hidden = false;  // a process substitution: only its process id names it
+  bool survives_hangup = false;
   int number = 0;
   std::string text;
   bool changed = false;          // since the user was last told

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "shell/os/numbers.hpp"
+#include "shell/os/signals.hpp"
 #include "shell/state/outcome.hpp"
 
 namespace lb::shell {
@@ -21,7 +22,9 @@ Job& JobTable::add(Job job) {
     finished_ = 0;
   }
   if (finished_ > kMostRemembered) forget_oldest();
-  job.number = jobs_.empty() ? 1 : jobs_.rbegin()->first + 1;
+  // Hidden jobs take negative numbers, and leave the others to the user.
+  job.number = job.is_hidden ? std::min(jobs_.empty() ? 0 : jobs_.begin()->first, 0) - 1
+                             : std::max(jobs_.empty() ? 0 : jobs_.rbegin()->first, 0) + 1;
   Job& added = jobs_.emplace_hint(jobs_.end(), job.number, std::move(job))->second;
   for (const Job::Process& process : added.processes) by_pid_[process.pid] = &added;
   make_current(added);
@@ -56,7 +59,7 @@ std::pair<Job*, Job*> JobTable::current_and_previous() {
   Job* current = nullptr;
   Job* previous = nullptr;
   for (auto& [number, job] : jobs_) {
-    if (rank(&job) > rank(previous)) previous = &job;
+    if (!job.is_hidden && rank(&job) > rank(previous)) previous = &job;
     if (rank(previous) > rank(current)) std::swap(current, previous);
   }
   return {current, previous};
@@ -74,7 +77,7 @@ Job& JobTable::find(std::string_view id) {
     for (auto& [unused, job] : jobs_) {
       const bool fits = key.starts_with('?') ? job.text.find(key.substr(1)) != std::string::npos
                                              : job.text.starts_with(key);
-      if (fits && std::exchange(found, &job))
+      if (fits && !job.is_hidden && std::exchange(found, &job))
         throw Error{std::string(id) + ": more than one job fits"};
     }
   }
@@ -82,11 +85,12 @@ Job& JobTable::find(std::string_view id) {
   return *found;
 }
 
-std::string JobTable::describe(const Job& job, std::pair<Job*, Job*> marked, bool with_group) {
+std::string JobTable::describe(const Job& job, std::pair<Job*, Job*> marked, bool with_group,
+                               const std::string& whereabouts) {
   std::string line = "[" + std::to_string(job.number) + "] ";
   line += &job == marked.first ? "+ " : &job == marked.second ? "- " : "  ";
   if (with_group) line += std::to_string(job.processes.front().pid) + ' ';
-  std::string state = job.describe_state();
+  std::string state = job.describe_state() + (whereabouts.empty() ? "" : " (" + whereabouts + ")");
   state.resize(std::max(state.size() + 1, kStateColumn), ' ');
   return line + state + job.text + '\n';
 }
@@ -98,7 +102,7 @@ void JobTable::record(pid_t pid, int wait_status) {
   job->record(pid, wait_status);
   const Job::State now = job->state();
   if (now == before) return;
-  job->changed = now != Job::State::Running;
+  job->changed = now != Job::State::Running && !job->is_hidden;
   if (now == Job::State::Done) ++finished_;
   if (now == Job::State::Stopped) make_current(*job);
 }
@@ -112,9 +116,9 @@ bool JobTable::poll() {
   return pid == 0;
 }
 
-void JobTable::wait_for(Job& job) {
+void JobTable::wait_for(Job& job, int giving_up_at) {
   // Any child will do: a background job that stayed a zombie would still answer to `kill -0`.
-  while (job.state() == Job::State::Running) {
+  while (job.state() == Job::State::Running && !is_pending(giving_up_at)) {
     int wait_status = 0;
     const pid_t pid = ::waitpid(-1, &wait_status, job.group != 0 ? WUNTRACED : 0);
     if (pid < 0 && errno != EINTR) throw system_error("cannot wait");

@@ -30,12 +30,14 @@ class JobTable {
   // The current job and the previous one; either may be null.
   std::pair<Job*, Job*> current_and_previous();
   // A line for `jobs`.
-  static std::string describe(const Job& job, std::pair<Job*, Job*> marked, bool with_group);
+  static std::string describe(const Job& job, std::pair<Job*, Job*> marked, bool with_group,
+                              const std::string& whereabouts = "");
 
   // Notes what has happened to any child, without waiting. False if there are no children.
   bool poll();
   // Until the job, which need not be in the table, has ended, or has stopped under job control.
-  void wait_for(Job& job);
+  // Also returns if the signal, unless it is 0, is caught.
+  void wait_for(Job& job, int giving_up_at);
 
  private:
   void record(pid_t pid, int wait_status);

@@ -8,23 +8,16 @@ namespace lb::shell {
 namespace {
 
 constexpr Option kOptions[] = {
-    {"allexport", 'a', &Options::allexport},
-    {"emacs", 0, &Options::emacs},
-    {"errexit", 'e', &Options::errexit},
-    {"forkall", 0, &Options::forkall},
-    {"hashall", 'h', &Options::hashall},
-    {"ignoreeof", 0, &Options::ignoreeof},
-    {"monitor", 'm', &Options::monitor},
-    {"noclobber", 'C', &Options::noclobber},
-    {"noexec", 'n', &Options::noexec},
-    {"noglob", 'f', &Options::noglob},
-    {"nolog", 0, &Options::nolog},
-    {"notify", 'b', &Options::notify},
-    {"nounset", 'u', &Options::nounset},
-    {"pipefail", 0, &Options::pipefail},
-    {"posix", 0, &Options::posix},
-    {"verbose", 'v', &Options::verbose},
-    {"vi", 0, &Options::vi},
+    {"allexport", 'a', &Options::allexport}, {"braceexpand", 0, &Options::braceexpand},
+    {"emacs", 0, &Options::emacs},           {"errexit", 'e', &Options::errexit},
+    {"errtrace", 'E', &Options::errtrace},   {"forkall", 0, &Options::forkall},
+    {"hashall", 'h', &Options::hashall},     {"histexpand", 'H', &Options::histexpand},
+    {"ignoreeof", 0, &Options::ignoreeof},   {"monitor", 'm', &Options::monitor},
+    {"noclobber", 'C', &Options::noclobber}, {"noexec", 'n', &Options::noexec},
+    {"noglob", 'f', &Options::noglob},       {"nolog", 0, &Options::nolog},
+    {"notify", 'b', &Options::notify},       {"nounset", 'u', &Options::nounset},
+    {"pipefail", 0, &Options::pipefail},     {"posix", 0, &Options::posix},
+    {"verbose", 'v', &Options::verbose},     {"vi", 0, &Options::vi},
     {"xtrace", 'x', &Options::xtrace},
 };
 
@@ -44,6 +37,7 @@ std::string Options::letters() const {
 }
 
 void set_option(Options& options, char letter, bool on) {
+  if (letter == 'B') return set_option(options, "braceexpand", on);  // which $- leaves out
   const Option* option = std::ranges::find(kOptions, letter, &Option::letter);
   if (option == std::end(kOptions)) {
     throw Error{std::string{on ? '-' : '+', letter} + ": unknown option", kMisuse};

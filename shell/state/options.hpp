@@ -4,14 +4,18 @@
 #include <string>
 #include <string_view>
 
+#include "parser/context.hpp"
+
 namespace lb::shell {
 
-struct Options {
+struct Options : parser::Dialect {
   bool allexport = false;
   bool emacs = false;
   bool errexit = false;
+  bool errtrace = false;
   bool forkall = false;
   bool hashall = false;
+  bool histexpand = false;
   bool ignoreeof = false;
   bool monitor = false;
   bool noclobber = false;
@@ -21,13 +25,19 @@ struct Options {
   bool notify = false;
   bool nounset = false;
   bool pipefail = false;
-  bool posix = false;
   bool verbose = false;
   bool vi = false;
   bool xtrace = false;
 
+  // Those of `shopt`.
+  bool dotglob = false;
+  bool failglob = false;
+  bool globstar = false;
+  bool nullglob = false;
+
   // Fixed when the shell starts.
   bool interactive = false;
+  bool login = false;
   bool from_string = false;
   bool from_stdin = false;
 

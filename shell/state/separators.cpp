@@ -9,7 +9,7 @@ std::string_view Separators::characters() const {
 void Separators::rebuild() {
   stamp_ = ifs_.stamp;
   kinds_.fill(kOrdinary);
-  kinds_['*'] = kinds_['?'] = kinds_['['] = kWildcard;
+  kinds_['*'] = kinds_['?'] = kinds_['['] = kinds_['('] = kWildcard;
   for (const char c : characters()) {
     if (parser::is_ascii(c)) {
       kinds_[static_cast<unsigned char>(c)] =

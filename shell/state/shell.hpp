@@ -9,7 +9,10 @@
 #include "parser/pattern.hpp"
 #include "shell/os/descriptors.hpp"
 #include "shell/os/line_reader.hpp"
+#include "shell/os/regex.hpp"
 #include "shell/os/terminal.hpp"
+#include "shell/state/completion.hpp"
+#include "shell/state/computed.hpp"
 #include "shell/state/fields.hpp"
 #include "shell/state/history.hpp"
 #include "shell/state/job_table.hpp"
@@ -28,6 +31,14 @@ namespace lb::shell {
 class Balancer;
 struct Upcoming;
 
+// One call of a function or dot script, for FUNCNAME and its like.
+struct Call {
+  std::string_view name;
+  const std::string* source_name = nullptr;  // null for the main script
+  int line = 0;                              // of the call
+  const Call* outer = nullptr;
+};
+
 // The function or dot script that is running. Each call saves and restores it.
 struct Frame {
   int depth = 0;
@@ -35,6 +46,8 @@ struct Frame {
   size_t locals_mark = SIZE_MAX;  // SIZE_MAX outside any function
   const std::string* source_name = nullptr;
   const Upcoming* upcoming = nullptr;
+  const Call* call = nullptr;
+  bool traps_errors = true;  // a function or subshell inherits the ERR trap only under `set -E`
 };
 
 // What `exit` and `return` need to know inside a trap.
@@ -64,12 +77,15 @@ struct Shell {
   // Whether this is the interactive shell itself, which no error may end.
   bool is_prompting() const { return options.interactive && !in_subshell; }
 
+  bool dies_of_hangup() const { return is_prompting() && !traps.action(SIGHUP); }
+
   void set_line(int number) {
     line = number;
     if (lineno.variable.stamp == 0) lineno.variable.value.set(number);  // until somebody assigns it
   }
 
   const Value& value_of(std::string_view name) { return symbols.intern(name).variable.value; }
+  // For the shell's own variables, which are always scalars.
   void assign(std::string_view name, std::string_view text) {
     variables.change(symbols.intern(name)).set(text);
   }
@@ -78,12 +94,13 @@ struct Shell {
   SymbolTable symbols;
   Variables variables{symbols, options};
   parser::Aliases aliases;
-  parser::Context parsing{symbols, aliases};
+  parser::Context parsing{symbols, aliases, options};
   uint64_t function_changes = 1;
 
   Symbol& lineno = symbols.permanent("LINENO");
   Symbol& optind = symbols.permanent("OPTIND");
   Symbol& optarg = symbols.permanent("OPTARG");
+  Symbol& process_id = symbols.permanent("BASHPID");
   const Value& wanted_machine = symbols.permanent("LB_ON").variable.value;
   Locale locale{symbols};
   Separators separators{symbols.permanent("IFS").variable, locale};
@@ -97,14 +114,22 @@ struct Shell {
   pid_t last_background = 0;
   std::string directory;  // as the user named it; empty if unknown
 
+  std::vector<std::string> saved_directories;  // by pushd, the latest first
+  ComputedState computed{monotonic_microseconds()};
+  Variable last_computed;
+  const Value no_value;
+
   Frame frame;
   int line = 0;
   std::set<std::string> source_names;
   int substitution_status = 0;  // of the last $( ) in the command being expanded
   bool errexit_ignored = false;
+  bool in_error_trap = false;
   bool in_subshell = false;
   bool controls_jobs = false;  // unlike the option, this does not pass to a subshell
   bool beneath_ampersand = false;
+  // The lists among the operands of the declaration that is running.
+  std::span<std::pair<const std::string*, ArrayValues>> array_operands;
   std::optional<RunningTrap> running_trap;
   SignalSet signals_in_hand = 0;  // an action is never started within itself
   struct {
@@ -114,17 +139,21 @@ struct Shell {
 
   Descriptors descriptors;
   LineReader input{descriptors};
+  std::vector<Fd> process_pipes;  // each stays open until its command ends
   Output out;
   Terminal terminal{descriptors};
   Traps traps;
   JobTable jobs;
   History history;
+  std::map<std::string, Completion> completions;
   Balancer* balancer = nullptr;
   int unredirected_stderr = 2;  // of the simple command that is about to run
 
   Pool<Fields> field_pool;
   Pool<std::string> string_pool;
+  Pool<ArrayValues> array_pool;
   parser::Pattern scratch_pattern;
+  RegexCache regexes;
 };
 
 }  // namespace lb::shell

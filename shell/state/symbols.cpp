@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "shell/state/computed.hpp"
+
 namespace lb::shell {
 namespace {
 
@@ -17,9 +19,7 @@ size_t hash_of(std::string_view text) {
 }
 
 bool is_garbage(const Symbol& symbol) {
-  const Variable& variable = symbol.variable;
-  return symbol.references == 0 && !symbol.function.body && !variable.value.is_set() &&
-         !variable.exported && !variable.readonly;
+  return symbol.references == 0 && !symbol.function.body && !symbol.variable.is_declared();
 }
 
 }  // namespace
@@ -44,6 +44,7 @@ Symbol& SymbolTable::intern(std::string_view text) {
   symbol.text = text;
   const auto builtin = std::ranges::lower_bound(builtins_, text, {}, &Builtin::name);
   if (builtin != builtins_.end() && builtin->name == text) symbol.builtin = &*builtin;
+  if (is_computed(text)) symbol.variable.kind = Variable::Kind::Computed;
   if (++count_ * 2 > slots_.size()) rebuild(slots_.size() * 2);
   return symbol;
 }
@@ -71,8 +72,8 @@ void SymbolTable::sweep() {
   rebuild(std::bit_ceil(collect_at_ * 2));
 }
 
-std::vector<const Symbol*> SymbolTable::sorted(bool (*wanted)(const Symbol&)) const {
-  std::vector<const Symbol*> symbols;
+std::vector<Symbol*> SymbolTable::sorted(bool (*wanted)(const Symbol&)) const {
+  std::vector<Symbol*> symbols;
   for (const Slot& slot : slots_) {
     if (slot.symbol && wanted(*slot.symbol)) symbols.push_back(slot.symbol.get());
   }

@@ -7,18 +7,41 @@
 
 #include "parser/command.hpp"
 #include "parser/names.hpp"
+#include "shell/state/array.hpp"
 #include "shell/state/builtin.hpp"
 #include "shell/state/value.hpp"
 
 namespace lb::shell {
 
+// Shared by the copies of a variable until one of them changes.
+struct Compound {
+  Array array;
+  std::string target;  // of a reference
+};
+
 struct Variable {
-  Value value;
+  enum class Kind : uint8_t { Scalar, Indexed, Associative, Reference, Computed };
+  // What an assigned text is turned into.
+  enum class Form : uint8_t { Text, Integer, Lower, Upper };
+
+  bool is_plain() const { return kind == Kind::Scalar && form == Form::Text; }
+  bool is_array() const { return kind == Kind::Indexed || kind == Kind::Associative; }
+  const Array* array() const { return is_array() && compound ? &compound->array : nullptr; }
+  bool has_value() const { return value.is_set() || compound; }
+  bool is_declared() const {
+    return has_value() || named || exported || readonly || (!is_plain() && kind != Kind::Computed);
+  }
+
+  Value value;  // set only in a scalar, so the quick ways to read one need ask nothing else
+  Kind kind = Kind::Scalar;
+  Form form = Form::Text;
   bool exported = false;
   bool readonly = false;
+  bool named = false;  // by a declaration that gave it no value
   // New with every change, and put back with the old value. What is derived from a variable notes
   // the stamp, and so knows when it is out of date.
   int64_t stamp = 0;
+  std::shared_ptr<Compound> compound;  // null until an array or reference is assigned
 };
 
 struct Function {
@@ -46,8 +69,10 @@ class SymbolTable final : public parser::NameTable {
   // For a name that the shell itself holds on to.
   Symbol& permanent(std::string_view text);
 
+  std::span<const Builtin> builtins() const { return builtins_; }
+
   // Those that satisfy the test, in the order of their names.
-  std::vector<const Symbol*> sorted(bool (*wanted)(const Symbol&)) const;
+  std::vector<Symbol*> sorted(bool (*wanted)(const Symbol&)) const;
 
   // Frees names that stand for nothing, once there are enough to pay for the search. Call it only
   // where every Symbol in use is held by a NameRef or a Tree.

@@ -6,14 +6,14 @@
 namespace lb::shell {
 
 bool Traps::was_ignored_on_entry(int signal) {
-  if (signal == kExitCondition) return false;
+  if (signal == kExitCondition || signal == kErrorCondition) return false;
   if (!(examined_ & only(signal)) && is_ignored(signal)) ignored_on_entry_ |= only(signal);
   examined_ |= only(signal);
   return (ignored_on_entry_ & only(signal)) != 0;
 }
 
 void Traps::apply(int signal) {
-  if (signal == kExitCondition) return;
+  if (signal == kExitCondition || signal == kErrorCondition) return;
   Disposition wanted = was_ignored_on_entry(signal) ? Disposition::Ignore : Disposition::Default;
   if (const auto trap = actions_.find(signal); trap != actions_.end()) {
     wanted = trap->second.empty() ? Disposition::Ignore : Disposition::Catch;
@@ -75,11 +75,11 @@ void Traps::expect_children() {
   if (!(examined_ & only(SIGCHLD)) && was_ignored_on_entry(SIGCHLD)) apply(SIGCHLD);
 }
 
-void Traps::enter_subshell() {
+void Traps::enter_subshell(bool keeps_error_trap) {
   for (const auto& [signal, disposition] : std::exchange(own_, {})) apply(signal);
   for (auto trap = actions_.begin(); trap != actions_.end();) {
     const int condition = trap->first;
-    if (trap->second.empty()) {
+    if (trap->second.empty() || (condition == kErrorCondition && keeps_error_trap)) {
       ++trap;
       continue;
     }

@@ -9,6 +9,7 @@
 namespace lb::shell {
 
 constexpr int kExitCondition = 0;
+constexpr int kErrorCondition = NSIG;
 
 // The traps, and the signal dispositions that follow from them and from the shell's own needs.
 class Traps {
@@ -28,7 +29,7 @@ class Traps {
   // Call before the first child, whose status would be lost if SIGCHLD were ignored.
   void expect_children();
 
-  void enter_subshell();
+  void enter_subshell(bool keeps_error_trap = false);
   // After an exec has failed.
   void reinstate(const Traps& before);
   // For a background command without job control. The subshell may still trap them.

@@ -48,26 +48,58 @@ char* const* Variables::environment() {
   return environment_.data();
 }
 
-void Variables::prepare_change(Symbol& symbol) {
-  require_writable(symbol);
-  if (symbol.variable.stamp <= undo_floor_) {
-    undo_log_.push_back({parser::NameRef(symbol), symbol.variable});
-  }
-  if (symbol.variable.exported) environment_.clear();
+Variable& Variables::change_attributes(Symbol& symbol) {
+  Variable& variable = symbol.variable;
+  if (variable.stamp <= undo_floor_) undo_log_.push_back({parser::NameRef(symbol), variable});
+  if (variable.exported) environment_.clear();
+  variable.stamp = ++clock_;
+  return variable;
 }
 
 void Variables::prepare_unusual_change(Symbol& symbol) {
-  prepare_change(symbol);
+  require_writable(symbol);
+  Variable& variable = change_attributes(symbol);
+  variable.kind = Variable::Kind::Scalar;
+  variable.compound.reset();
   if (options_.allexport) export_variable(symbol);
 }
 
+Array& Variables::change_array(Symbol& symbol, bool emptied) {
+  require_writable(symbol);
+  Variable& variable = change_attributes(symbol);
+  const bool is_new = !variable.array();
+  if (!variable.is_array()) variable.kind = Variable::Kind::Indexed;
+  if (is_new || emptied) {
+    variable.compound = std::make_shared<Compound>();
+  } else if (variable.compound.use_count() > 1) {
+    variable.compound = std::make_shared<Compound>(*variable.compound);
+  }
+  Array& array = variable.compound->array;
+  if (is_new && variable.value.is_set()) {
+    const Value first = std::exchange(variable.value, {});
+    if (!emptied)
+      (variable.kind == Variable::Kind::Associative ? array.at("0") : array.at(int64_t{0})) = first;
+  }
+  return array;
+}
+
+void Variables::make_reference(Symbol& symbol, std::string target) {
+  change(symbol) = {};
+  symbol.variable.kind = Variable::Kind::Reference;
+  if (!target.empty())
+    symbol.variable.compound = std::make_shared<Compound>(Compound{.target = std::move(target)});
+}
+
 void Variables::unset(Symbol& symbol) {
-  prepare_change(symbol);
-  symbol.variable = {.stamp = ++clock_};
+  require_writable(symbol);
+  Variable& variable = change_attributes(symbol);
+  variable = {.stamp = variable.stamp};
 }
 
 void Variables::export_variable(Symbol& symbol) {
-  if (!std::exchange(symbol.variable.exported, true)) list_as_exported(symbol);
+  if (symbol.variable.exported) return;
+  change_attributes(symbol).exported = true;
+  list_as_exported(symbol);
 }
 
 void Variables::list_as_exported(Symbol& symbol) {
@@ -94,6 +126,19 @@ void Variables::restore(std::vector<Saved>& stack, size_t mark) {
     symbol.variable = std::move(stack.back().variable);
     if (symbol.variable.exported) list_as_exported(symbol);
   }
+}
+
+Variables::Global::Global(Variables& variables, Symbol& symbol)
+    : variables_(variables), symbol_(symbol) {
+  exchange();
+}
+
+void Variables::Global::exchange() {
+  const auto oldest = std::ranges::find(variables_.hidden_, &symbol_,
+                                        [](const Saved& saved) { return &*saved.name; });
+  if (oldest == variables_.hidden_.end()) return;
+  std::swap(oldest->variable, symbol_.variable);
+  variables_.list_as_exported(symbol_);
 }
 
 Variables::Undo::Undo(Variables& variables)

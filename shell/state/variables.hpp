@@ -18,17 +18,24 @@ class Variables {
   // For execve; valid until the next change.
   char* const* environment();
 
-  // The value, for the caller to set. Throws if the variable is read-only.
+  // Makes it a scalar, and gives the value for the caller to set. This and those that follow throw
+  // if the variable is read-only.
   Value& change(Symbol& symbol) {
     Variable& variable = symbol.variable;
     if (variable.readonly || variable.exported || variable.stamp <= undo_floor_ ||
-        options_.allexport) [[unlikely]] {
+        variable.kind != Variable::Kind::Scalar || options_.allexport) [[unlikely]] {
       prepare_unusual_change(symbol);
     }
     variable.stamp = ++clock_;
     return variable.value;
   }
+  // Makes it an array, if it is none. A scalar's value becomes element 0, unless `emptied`.
+  Array& change_array(Symbol& symbol, bool emptied = false);
+  void make_reference(Symbol& symbol, std::string target);
   void unset(Symbol& symbol);
+
+  // For changing attributes, even of a read-only variable.
+  Variable& change_attributes(Symbol& symbol);
   void export_variable(Symbol& symbol);
 
   // What is hidden while a scope lives comes back when it ends.
@@ -51,6 +58,20 @@ class Variables {
   // Hides the variable behind a copy of itself. Throws if it is read-only.
   void hide(Symbol& symbol);
   bool is_hidden_since(const Symbol& symbol, size_t mark) const;
+
+  // Brings the global variable out from behind any that hide it, while it lives.
+  class Global {
+   public:
+    Global(Variables& variables, Symbol& symbol);
+    Global(const Global&) = delete;
+    ~Global() { exchange(); }
+
+   private:
+    void exchange();
+
+    Variables& variables_;
+    Symbol& symbol_;
+  };
 
   // Every change made while this lives is undone when it ends.
   class Undo {
@@ -78,7 +99,6 @@ class Variables {
   };
 
   void prepare_unusual_change(Symbol& symbol);
-  void prepare_change(Symbol& symbol);
   void list_as_exported(Symbol& symbol);
   void restore(std::vector<Saved>& stack, size_t mark);
 

@@ -133,16 +133,15 @@ done; :
 -- differs bash dash
 
 ## another shell's expansion is an error only when reached
-false && echo ${x/a/b} ${x:1:2} ${!x} ${x[0]}
+false && echo ${(j:,:)x} ${x:} ${=x} ${.sh.version}
 echo parsed
-: ${x^^}
+: ${x!y}
 echo never
 -- out
 parsed
--- err line 3: ${x^^}: bad substitution
--- status 2
+-- err line 3: ${x!y}: bad substitution
+-- status 1
 -- differs bash
--- as sh
 
 ## a script on standard input leaves the rest to its commands
 read -r line

@@ -10,7 +10,8 @@ A case is a line `## name`, a script, and then any of these lines:
     -- stdin          the script comes through a pipe instead of from a file
     -- differs SHELL… with --peer, these shells are known to give something else
 
-The script runs in an empty folder, and $SH starts the same shell again.
+Those that stand before the first case hold for all in the file. The script runs in an empty folder, and
+$SH starts the same shell again.
 """
 
 import argparse
@@ -34,10 +35,10 @@ class Case:
 
 
 def read_cases(path):
-    cases, section = [], None
+    cases, section = [Case("")], None
     for number, line in enumerate(path.read_bytes().splitlines(keepends=True), 1):
         if line.startswith(b"## "):
-            cases.append(Case(f"{path.name}:{number} {line[3:].decode().strip()}"))
+            cases.append(Case(f"{path.name}:{number} {line[3:].decode().strip()}", notes=dict(cases[0].notes)))
             section = "script"
         elif line.startswith(b"-- "):
             key, _, value = line[3:].decode().strip().partition(" ")
@@ -49,7 +50,7 @@ def read_cases(path):
             setattr(cases[-1], section, getattr(cases[-1], section) + line)
     for case in cases:
         case.out = case.out.rstrip(b"\n") + b"\n" if case.out.strip(b"\n") else b""
-    return cases
+    return cases[1:]
 
 
 def run(case, shell, options, environment):
@@ -89,13 +90,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shell")
     parser.add_argument("files", nargs="*", type=Path, default=sorted(Path(__file__).parent.glob("*.spec")))
-    parser.add_argument("--peer", action="store_true", help="the shell is not lbsh: run it as sh")
+    parser.add_argument("--peer", choices=["sh", "lbsh"], help="another shell stands in for this mode")
     parser.add_argument("--keep-env", nargs="+", default=[], metavar="NAME", help="pass these variables on")
     arguments = parser.parse_args()
     program = Path(shutil.which(arguments.shell) or parser.error(f"no shell {arguments.shell}")).absolute()
     environment = {name: os.environ[name] for name in arguments.keep_env}
     # Every case also runs with a fork for each $( ), which must make no difference.
-    modes = [("sh", [])] if arguments.peer else [(n, o) for n in ("lbsh", "sh") for o in ([], ["-o", "forkall"])]
+    modes = [(name, options) for name in ("lbsh", "sh") for options in ([], ["-o", "forkall"])]
+    if arguments.peer:
+        modes = [(arguments.peer, [])]
     runs = [
         (case, name, options)
         for path in arguments.files

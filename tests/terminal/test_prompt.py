@@ -1,60 +1,15 @@
-"""The interactive shell, on a real pseudo-terminal. LBSH names the program."""
+"""Editing, errors, signals and job control at the prompt."""
 
 import os
-import pty
-import re
-import select
 import signal
-import tempfile
-import time
-import unittest
 
-CONTROL = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]|\r")
-PATIENCE = 60
+from terminal import TerminalTest
 
 
-class PromptTest(unittest.TestCase):
+class PromptTest(TerminalTest):
     def setUp(self):
-        home = self.enterContext(tempfile.TemporaryDirectory())
-        program = os.path.abspath(os.environ["LBSH"])
-        self.pid, self.terminal = pty.fork()
-        if self.pid == 0:
-            os.chdir(home)
-            env = {"PATH": "/usr/bin:/bin", "HOME": home, "TERM": "xterm", "LANG": "C.UTF-8", "PS1": "ready$? "}
-            os.execvpe("env", ["env", "--default-signal", program], env)
-        self.unread = b""
-        self.addCleanup(self.hang_up)
-        self.expect("ready0 ")
-
-    def hang_up(self):
-        os.close(self.terminal)
-        if self.pid:
-            os.waitpid(self.pid, 0)
-
-    def send(self, keys):
-        os.write(self.terminal, keys.encode())
-
-    def expect(self, pattern):
-        deadline = time.monotonic() + PATIENCE
-        while not (match := re.search(pattern.encode(), text := CONTROL.sub(b"", self.unread), re.S)):
-            ready = select.select([self.terminal], [], [], max(0, deadline - time.monotonic()))[0]
-            self.assertTrue(ready, f"waited for {pattern!r} and saw {text!r}")
-            self.unread += os.read(self.terminal, 4096)
-        self.unread = text[match.end() :]
-
-    def enter(self, line, output="", status=0):
-        self.send(line + "\n")
-        self.expect(f"\n{output}ready{status} ")
-
-    def start_job(self, line):
-        """The job has to print 'started' once it has the terminal."""
-        self.send(line + "\n")
-        self.expect("\nstarted\n")
-
-    def exit_status(self):
-        status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        self.pid = 0
-        return status
+        super().setUp()
+        self.start()
 
     def test_editing_and_recall(self):
         self.enter("cho é€\x7fx\x01e", "éx\n")
@@ -132,6 +87,37 @@ class PromptTest(unittest.TestCase):
         os.kill(self.pid, signal.SIGHUP)
         self.assertEqual(self.exit_status(), -signal.SIGHUP)
 
+    def test_hang_up_reaches_the_jobs_that_are_not_disowned(self):
+        self.enter("mkfifo gate; exec 3<>gate", "")
+        job = "(trap 'echo >{0}.hup; exit' HUP; echo >{0}.ready; read -r _ <&3; echo >{0}.ended) &"
+        self.enter(job.format("kept") + job.format("disowned") + " disown", ".*")
+        self.await_files("kept.ready", "disowned.ready")
+        os.kill(self.pid, signal.SIGHUP)
+        self.await_files("kept.hup")
+        (self.home / "gate").write_text("\n")
+        self.await_files("disowned.ended")
 
-if __name__ == "__main__":
-    unittest.main()
+    def test_a_paste_waits_for_enter(self):
+        self.send("\x1b[200~echo one >pasted\necho two\n\x1b[201~")
+        self.expect("echo two")
+        self.assertFalse((self.home / "pasted").exists())
+        self.send("\n")
+        self.expect("\ntwo\nready0 ")
+        self.await_files("pasted")
+
+    def test_resizing(self):
+        self.resize(30, 101)
+        self.enter("echo $LINES $COLUMNS", "30 101\n")
+
+    def test_reading_a_secret_and_a_single_key(self):
+        self.send("read -sp word: a; read -n 1 -p key: b; echo; echo $a/$b\n")
+        self.expect("\nword:")
+        self.send("hidden\n")
+        self.expect("^key:")
+        self.send("y")
+        self.expect("^y\nhidden/y\n")
+
+    def test_prompt_escapes_and_command(self):
+        self.enter("mkdir '$(echo>ran)'; PROMPT_COMMAND='n=$((n + 1))'; PS1='\\[\\e[1m\\]\\w \\W \\j $n $(echo x)\\n'$PS1", "~ ~ 0 1 x\n")
+        self.enter("cd ./*; false", r"~/\$\(echo>ran\) \$\(echo>ran\) 0 2 x\n", 1)
+        self.assertEqual(list(self.home.glob("**/ran")), [])

@@ -11,8 +11,6 @@ import tempfile
 import time
 from pathlib import Path
 
-SCRIPTS = Path(__file__).parent / "scripts"
-PEERS = ["dash", "ksh93"]
 # The kernel does most of their work, so they are left out of the mean.
 KERNEL_BOUND = {"globs", "spawning", "subshells"}
 FUNCTION = """
@@ -81,16 +79,20 @@ def main():
     parser.add_argument("--runs", type=int, default=5, help="the best of this many counts")
     parser.add_argument("--scale", type=int, default=1, help="multiplies the work")
     parser.add_argument("-c", action="store_true", help="pass the scripts with -c")
+    parser.add_argument("--bash", action="store_true", help="the scripts in bash/, against bash")
     arguments = parser.parse_intermixed_args()
+    scripts = Path(__file__).parent / ("bash" if arguments.bash else "scripts")
+    peers = ["bash"] if arguments.bash else ["dash", "ksh93"]
     shells = [os.path.abspath(arguments.lbsh)]
-    shells += [shutil.which(peer) or parser.error(f"{peer} is not installed") for peer in PEERS]
+    shells += [shutil.which(peer) or parser.error(f"{peer} is not installed") for peer in peers]
 
-    print("| script | lbsh (ms) | dash | ksh93 | faster peer ÷ lbsh |\n|---|--:|--:|--:|--:|")
+    print("| script | lbsh (ms) |", *(f"{peer} |" for peer in peers), "faster peer ÷ lbsh |")
+    print("|---|" + "--:|" * (len(peers) + 2))
     ratios = []
     with tempfile.TemporaryDirectory() as name:
         env = {"PATH": "/usr/bin:/bin", "HOME": name, "LANG": "C.UTF-8", "SCALE": str(arguments.scale)}
         make_inputs(Path(name), arguments.scale)
-        for script in sorted(SCRIPTS.glob("*.sh")):
+        for script in sorted(scripts.glob("*.sh")):
             if arguments.names and script.stem not in arguments.names:
                 continue
             times = best_times(shells, script, name, env, arguments)
@@ -100,7 +102,7 @@ def main():
             label = script.stem + (" †" if script.stem in KERNEL_BOUND else "")
             print(f"| {label} |", *(f"{t * 1000:.1f} |" for t in times), f"{ratio:.2f} |", flush=True)
         if ratios:
-            print(f"| **geometric mean**, without † | | | | **{statistics.geometric_mean(ratios):.2f}** |")
+            print(f"| **geometric mean**, without † |{' |' * len(shells)} **{statistics.geometric_mean(ratios):.2f}** |")
         if not arguments.names:
             compare_start(shells, env)
 

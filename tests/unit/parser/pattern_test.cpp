@@ -17,8 +17,14 @@ struct Encoding final : Charset {
 
 Pattern compiled(std::string_view source) {
   Pattern pattern;
-  pattern.compile(source);
+  pattern.compile(source, true);
   return pattern;
+}
+
+std::string without_prefix(const Pattern& pattern, const std::string& text, bool longest,
+                           Charset& charset) {
+  const size_t length = pattern.prefix_length(text, longest, charset);
+  return length == std::string::npos ? text : text.substr(length);
 }
 
 // What trimming means, by trying every length with the C library's matcher.
@@ -29,7 +35,7 @@ std::string trimmed(const std::string& pattern, const std::string& text, bool pr
     const size_t cut = prefix ? length : text.size() - length;
     const std::string head = text.substr(0, cut);
     const std::string tail = text.substr(cut);
-    if (::fnmatch(pattern.c_str(), (prefix ? head : tail).c_str(), 0) == 0)
+    if (::fnmatch(pattern.c_str(), (prefix ? head : tail).c_str(), FNM_EXTMATCH) == 0)
       return prefix ? tail : head;
   }
   return text;
@@ -43,18 +49,20 @@ TEST_CASE("matching and trimming agree with fnmatch") {
   for (int round = 0; round < 30000; ++round) {
     std::string source;
     for (size_t count = dice.below(6); count > 0; --count) {
-      source += dice.pick(
-          {"a", "b", "ab", "*", "*", "?", "[ab]", "[!a]", "[]-b]", "\\*", "[[:digit:]]", "]"});
+      source += dice.pick({"a", "b", "ab", "*", "*", "?", "[ab]", "[!a]", "[]-b]", "\\*",
+                           "[[:digit:]]", "]", "+(a|ab)b", "@(b|?1)", "b!(a*)"});
     }
     std::string text;
     for (size_t count = dice.below(8); count > 0; --count)
       text += dice.pick({"a", "a", "b", "*", "1", "]"});
     INFO(source << " against " << text);
     const Pattern pattern = compiled(source);
-    REQUIRE(pattern.matches(text, bytes) == (::fnmatch(source.c_str(), text.c_str(), 0) == 0));
+    REQUIRE(pattern.matches(text, bytes) ==
+            (::fnmatch(source.c_str(), text.c_str(), FNM_EXTMATCH) == 0));
     for (const bool longest : {false, true}) {
-      REQUIRE(pattern.without_prefix(text, longest, bytes) == trimmed(source, text, true, longest));
-      REQUIRE(pattern.without_suffix(text, longest, bytes) ==
+      REQUIRE(without_prefix(pattern, text, longest, bytes) ==
+              trimmed(source, text, true, longest));
+      REQUIRE(text.substr(0, pattern.suffix_start(text, longest, bytes)) ==
               trimmed(source, text, false, longest));
     }
   }
@@ -77,11 +85,11 @@ TEST_CASE("a character is one byte, or in UTF-8 one valid sequence") {
   CHECK(compiled("???").matches("€", bytes));
   CHECK(compiled("[à-ü]").matches("é", utf8));
   CHECK_FALSE(compiled("[!é]").matches("é", utf8));
-  CHECK(compiled("?").without_suffix("a😀", false, utf8) == "a");
+  CHECK(compiled("?").suffix_start("a😀", false, utf8) == 1);
   // A cut sequence, an overlong one and a surrogate.
   for (const std::string_view invalid : {"\xe2\x82", "\xc0\x80", "\xed\xa0\x80"}) {
     CHECK(count_characters(invalid, utf8) == invalid.size());
-    CHECK(compiled("?").without_suffix(invalid, false, utf8).size() == invalid.size() - 1);
+    CHECK(compiled("?").suffix_start(invalid, false, utf8) == invalid.size() - 1);
   }
 }
 

@@ -28,7 +28,9 @@ class Writer {
   void expansion(int depth, bool quoted) {
     switch (dice_.below(depth > 0 ? 5 : 2)) {
       case 0:
-        return put({"$v ", "${v}", "$1", "${12}", "$@", "$*", "$#", "$?", "$$", "${#v}", "${##}"});
+        return put({"$v ", "${v}", "$1", "${12}", "$@", "$*", "$#", "$?", "$$", "${#v}", "${##}",
+                    "${a[i + $1]}", "${#a[@]}", "${!v}", "${!a[*]}", "${!v@}", "${v:1:$((2))}",
+                    "${v: -1}", "${v@Q}"});
       case 1: return put({"$((1 + $v * (w - 2)))", "`a \\`b\\``", "$()", "$((x = ${#v}))"});
       case 2: {
         const int outer = std::exchange(here_documents_, 0);
@@ -40,7 +42,8 @@ class Writer {
         return;
       }
       case 3:
-        put({"${v#", "${1##", "${v%", "${@%%"});
+        put({"${v#", "${1##", "${v%", "${@%%", "${v/x/", "${a[@]//\\//", "${v/#", "${v^^",
+             "${!v,"});
         word(depth - 1);
         break;
       default:
@@ -68,7 +71,9 @@ class Writer {
     put({"a", "w=", "./", "~/", "~u/", "-x", "é", "''"});
     for (size_t count = dice_.below(3); count > 0; --count) {
       const size_t kind = dice_.below(4);
-      if (kind == 0) put({"b", "*", "[a-z]", "1", ":~/", "=", "\\\n", "$.", "#"});
+      if (kind == 0)
+        put({"b", "*", "[a-z]", "1", ":~/", "=", "\\\n", "$.", "#", "{x,y}", "{1..3}", "<(p)",
+             ">(q | r)"});
       if (kind == 1) put({"'s \"q\" $v'", "\\;", "\\'", "$'\\n\\''", "\"\"", "'\\'"});
       if (kind == 2) {
         expansion(depth, false);
@@ -88,14 +93,15 @@ class Writer {
         put({" <<STOP", " <<-STOP", " 3<<'STOP'"});
         ++here_documents_;
       } else {
-        put({" <", " >", " 2>>", " >|", " 5<>", " <&", " 2>&"});
+        put({" <", " >", " 2>>", " >|", " 5<>", " <&", " 2>&", " <<<", " &>>", " {fd}>"});
         word(depth);
       }
     }
   }
 
   void simple_command(int depth) {
-    put({"cmd", "v=1 cmd", "export", "v=~:~/ w=", ">f if", "\\fi"});
+    put({"cmd", "v=1 cmd", "export", "v=~:~/ w=", ">f if", "\\fi",
+         "a=(1 [k]+=$v\n'x y') b[i + 1]+=~ cmd", "local -a l=(\"$@\")"});
     for (size_t count = dice_.below(3); count > 0; --count) {
       text_ += ' ';
       word(depth);
@@ -118,14 +124,21 @@ class Writer {
       word(depth);
       text_ += ") ";
       if (dice_.below(3)) list(depth);
-      put({" ;; ", " ;& "});
+      put({" ;; ", " ;& ", " ;;& "});
     }
     text_ += "esac";
   }
 
   void compound_command(int depth) {
-    if (dice_.below(6) == 0) text_ += "f() ";
-    switch (dice_.below(6)) {
+    if (dice_.below(6) == 0) put({"f() ", "function g ", "function h()"});
+    switch (dice_.below(8)) {
+      case 6:
+        return put({"(( i++ < $n ))", "[[ $a == +(b|c)* && ( ! -f x || 1 -lt 2 ) ]]",
+                    "[[ a =~ ^(b c|d)\\.'e'$ ||\n a<b ]]"});
+      case 7:
+        return body(
+            dice_.pick({"for ((i = 0; i < $n; i++)) do ", "for ((;;)); do ", "select v in a; do "}),
+            depth, "done");
       case 0: return body("{ ", depth, "}");
       case 1: return body("( ", depth, ")");
       case 2:
@@ -142,7 +155,7 @@ class Writer {
   }
 
   void pipeline(int depth) {
-    put({"", "", "", "! "});
+    put({"", "", "", "! ", "time -p "});
     for (bool more = true; more;) {
       if (depth > 0 && dice_.below(3) == 0) {
         compound_command(depth - 1);
@@ -151,7 +164,7 @@ class Writer {
       }
       redirections(depth);
       more = dice_.below(5) == 0;
-      if (more) text_ += " | ";
+      if (more) put({" | ", " |& "});
     }
   }
 

@@ -36,7 +36,8 @@ struct Fixture {
 
   Names names;
   Aliases aliases;
-  Context context{names, aliases};
+  Dialect dialect;
+  Context context{names, aliases, dialect};
 };
 
 class Dice {

@@ -1,4 +1,4 @@
-// The primaries of `test`. Each gives nothing if the operator is not one of its kind.
+// The primaries of `test` and [[ ]]. Each gives nothing if the operator is not one of its kind.
 #pragma once
 
 #include <optional>
@@ -8,9 +8,12 @@
 
 namespace lb::shell {
 
-std::optional<bool> test_unary(const Shell& shell, std::string_view op, const std::string& operand);
+std::optional<bool> test_unary(Shell& shell, std::string_view op, const std::string& operand);
 // Throws Error if an integer is needed and an operand is none.
 std::optional<bool> test_binary(Shell& shell, const std::string& left, std::string_view op,
                                 const std::string& right);
+
+// For -eq, -lt and the like.
+bool compare_numbers(int64_t left, std::string_view op, int64_t right);
 
 }  // namespace lb::shell

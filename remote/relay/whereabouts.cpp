@@ -1,0 +1,51 @@
+#include "remote/relay/whereabouts.hpp"
+
+#include <sys/mman.h>
+
+#include <vector>
+
+#include "base/io.hpp"
+#include "base/processes.hpp"
+#include "base/words.hpp"
+
+namespace lb::remote {
+namespace {
+
+constexpr std::string_view kLabel = "lbsh-task:";
+
+std::string mark_of(pid_t pid) {
+  const std::string maps = read_file(proc_path(pid, "maps")).value_or("");
+  const size_t label = maps.find(kLabel);
+  if (label == std::string::npos) return "";
+  const size_t start = label + kLabel.size();
+  return maps.substr(start, maps.find(" (deleted)", start) - start);
+}
+
+}  // namespace
+
+WhereaboutsMark::WhereaboutsMark(const std::string& text) {
+  const Fd file(::memfd_create((std::string(kLabel) + text).c_str(), MFD_CLOEXEC));
+  mapping_ = ::mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, file.get(), 0);
+}
+
+WhereaboutsMark::~WhereaboutsMark() {
+  if (mapping_ != MAP_FAILED) ::munmap(mapping_, 1);
+}
+
+std::string whereabouts_of(pid_t pid) {
+  std::vector<std::string> marks;
+  // Not descendants_of(), which reads all of /proc: `jobs` asks for each of thousands.
+  for (std::vector<pid_t> pending{pid}; !pending.empty();) {
+    const pid_t member = pending.back();
+    pending.pop_back();
+    const std::string mark = mark_of(member);
+    if (!mark.empty() && !contains(marks, mark)) marks.push_back(mark);
+    const auto children =
+        read_file(proc_path(member, "task/" + std::to_string(member) + "/children")).value_or("");
+    for (const std::string_view child : split_words(children, " "))
+      pending.push_back(to_number<pid_t>(child).value_or(0));
+  }
+  return join_words(marks, ", ");
+}
+
+}  // namespace lb::remote

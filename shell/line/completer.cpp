@@ -1,0 +1,177 @@
+#include "shell/line/completer.hpp"
+
+#include "base/paths.hpp"
+#include "parser/quote.hpp"
+#include "parser/token.hpp"
+#include "shell/exec/balancer.hpp"
+#include "shell/expand/places.hpp"
+
+namespace lb::shell {
+namespace {
+
+// The words of the command that the cursor is in, without their quotes. The parser is no use here,
+// as the text is unfinished.
+struct Words {
+  std::vector<std::string> all{""};  // the last is being typed
+  bool after_redirection = false;
+};
+
+Words split_line(std::string_view line) {
+  Words words;
+  char quote = 0;
+  for (size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    if (c == '\\' && quote != '\'' && i + 1 < line.size()) {
+      words.all.back() += line[++i];
+    } else if (c == quote || (!quote && (c == '\'' || c == '"'))) {
+      quote = quote ? '\0' : c;
+    } else if (quote || !std::strchr(" \t<>\n;&|(`", c)) {
+      words.all.back() += c;
+    } else if (!std::strchr(" \t<>", c)) {
+      words = {};
+    } else {
+      const bool ends_word = !words.all.back().empty();
+      if (ends_word && std::exchange(words.after_redirection, false)) words.all.pop_back();
+      if (ends_word) words.all.emplace_back();
+      words.after_redirection |= c == '<' || c == '>';
+    }
+  }
+  return words;
+}
+
+bool precedes_command(const std::string& word) {
+  const size_t length = parser::name_length(word);
+  constexpr std::string_view kRunners[] = {
+      "!",     "{",    "command", "do",   "elif", "else",  "env",   "exec",  "if",   "nice",
+      "nohup", "sudo", "then",    "time", "type", "until", "which", "while", "xargs"};
+  return (length > 0 && word[length] == '=') || contains(kRunners, word);
+}
+
+Offer with_prefix(const std::string& prefix, Candidates words, const std::string& suffix = "") {
+  for (std::string& word : words) word.insert(0, prefix).append(suffix);
+  return {words};
+}
+
+std::optional<Offer> complete_variable(Shell& shell, const std::string& word) {
+  const size_t dollar = word.rfind('$');
+  if (dollar == std::string::npos) return std::nullopt;
+  const bool braced = word[dollar + 1] == '{';
+  const size_t name = dollar + (braced ? 2 : 1);
+  if (name + parser::name_length(std::string_view(word).substr(name)) < word.size())
+    return std::nullopt;
+  return with_prefix(word.substr(0, name), complete_action(shell, "variable", word.substr(name)),
+                     braced ? "}" : "");
+}
+
+// $HOME/fi becomes the path that it stands for.
+std::string with_variable_expanded(Shell& shell, const std::string& word) {
+  const size_t length =
+      word.starts_with('$') ? parser::name_length(std::string_view(word).substr(1)) : 0;
+  if (length == 0 || !shell.value_of(word.substr(1, length)).is_set()) return word;
+  return shell.value_of(word.substr(1, length)).text() + word.substr(length + 1);
+}
+
+Offer complete_path(Shell& shell, const std::string& word, std::string_view action) {
+  if (word.starts_with('~') && word.find('/') == std::string::npos) {
+    return {with_prefix("~", complete_action(shell, "user", word.substr(1)), "/").words, false,
+            false};
+  }
+  Candidates found = complete_action(shell, action, with_variable_expanded(shell, word));
+  if (word.empty() || word.ends_with('/'))
+    std::erase_if(found, [](const std::string& path) { return base_name(path).starts_with('.'); });
+  return {found, true};
+}
+
+Candidates machines(Shell& shell, const std::string& prefix) {
+  Candidates names = shell.balancer->machine_names();
+  names.insert(names.end(), {"any", "auto", "local"});
+  return starting_with(prefix, names);
+}
+
+// The subcommands and options that its own help lists, so that the two cannot drift apart.
+Candidates words_of_lbc(Shell& shell, std::span<const std::string> words) {
+  const auto listed_by = [&](const std::string& command) {
+    Candidates listed;
+    const std::string help =
+        output_of(shell, "LB_ON=local " + command + " --help 2>/dev/null </dev/null");
+    for (const std::string_view line : split_words(help, "\n")) {
+      if (!line.starts_with("  ") || line.starts_with("   ")) continue;
+      for (const std::string_view each : split_words(line.substr(2, line.find(' ', 2) - 2), ",")) {
+        if (each.starts_with('-') == words.back().starts_with('-') && !parser::is_all_digits(each))
+          listed.emplace_back(each);
+      }
+    }
+    return listed;
+  };
+  const std::string program = parser::single_quoted(words[0]);
+  if (words.size() == 2) return listed_by(program);
+  return words.back().starts_with('-') ? listed_by(program + ' ' + parser::single_quoted(words[1]))
+                                       : Candidates();
+}
+
+Offer complete_as_told(Shell& shell, const Completion& completion, std::string_view line,
+                       std::span<const std::string> words, const std::string& word) {
+  const Variables::Scope scope(shell.variables);
+  for (const char* name : {"COMP_WORDS", "COMP_CWORD", "COMP_LINE", "COMP_POINT"})
+    shell.variables.hide(shell.symbols.intern(name));
+  Array& all = reset_array(shell, shell.symbols.intern("COMP_WORDS"));
+  for (const std::string& each : words) all.at(all.end_index()).set(each);
+  shell.assign("COMP_CWORD", std::to_string(words.size() - 1));
+  shell.assign("COMP_LINE", line);
+  shell.assign("COMP_POINT", std::to_string(line.size()));
+  const Candidates found =
+      complete_by(shell, completion, {words[0], word, words[words.size() - 2]});
+  if (found.empty() && (completion.has("default") || completion.has("bashdefault")))
+    return complete_path(shell, word, "file");
+  const bool are_paths = completion.has("filenames") || completion.has("dirnames") ||
+                         completion.has("plusdirs") || contains(completion.actions, "file") ||
+                         contains(completion.actions, "directory");
+  return {found, are_paths, !completion.has("nospace")};
+}
+
+Offer complete_argument(Shell& shell, std::string_view line, std::span<const std::string> words,
+                        const std::string& word) {
+  const std::string command(base_name(words[0]));
+  const std::string& previous = words[words.size() - 2];
+  if (const auto told = shell.completions.find(command); told != shell.completions.end()) {
+    return complete_as_told(shell, Completion(told->second), line, words, word);
+  }
+  if (word.starts_with('%')) return with_prefix("%", complete_action(shell, "job", word.substr(1)));
+  if ((command == "lbc" || command == "lbrun") && (previous == "--on" || previous == "--from"))
+    return {machines(shell, word)};
+  if (command == "lbc") {
+    if (Candidates found = starting_with(word, words_of_lbc(shell, words)); !found.empty())
+      return {found};
+  }
+  if (command == "export" || command == "unset" || command == "readonly") {
+    if (word == words.back()) return {complete_action(shell, "variable", word)};
+  }
+  return complete_path(
+      shell, word,
+      command == "cd" || command == "pushd" || command == "rmdir" ? "directory" : "file");
+}
+
+}  // namespace
+
+Offer complete_line(Shell& shell, std::string_view line, size_t start) {
+  const Words words = split_line(line);
+  // Readline also breaks a word at = and at an opening quote.
+  const std::string kept = split_line(line.substr(0, start)).all.back();
+  const std::string word = words.all.back().substr(std::min(kept.size(), words.all.back().size()));
+  if (kept == "LB_ON=") return {machines(shell, word)};
+  if (auto offer = line.ends_with('/') ? std::nullopt : complete_variable(shell, word);
+      offer && !offer->words.empty())
+    return *offer;
+
+  std::span<const std::string> command = words.all;
+  while (command.size() > 1 && precedes_command(command[0])) command = command.subspan(1);
+  if (words.after_redirection || (command.size() == 1 && !kept.empty()))
+    return complete_path(shell, word, "file");
+  if (command.size() > 1) return complete_argument(shell, line, command, word);
+  if (word.starts_with('~') || word.find('/') != std::string::npos)
+    return complete_path(shell, word, "command");
+  Candidates found = complete_action(shell, "command", word);
+  return found.empty() ? complete_path(shell, word, "directory") : Offer{found};
+}
+
+}  // namespace lb::shell

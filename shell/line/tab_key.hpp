@@ -1,0 +1,10 @@
+#pragma once
+
+#include "shell/state/shell.hpp"
+
+namespace lb::shell {
+
+// Has Readline ask this shell for completions, and quote them as the shell reads them.
+void install_completion(Shell& shell);
+
+}  // namespace lb::shell

@@ -1,0 +1,155 @@
+#include "shell/state/computed.hpp"
+
+#include <sys/random.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "shell/state/shell.hpp"
+
+namespace lb::shell {
+namespace {
+
+constexpr int64_t kMicrosecondsPerSecond = 1'000'000;
+
+template <typename Clock>
+int64_t microseconds() {
+  return std::chrono::duration_cast<std::chrono::microseconds>(Clock::now().time_since_epoch())
+      .count();
+}
+
+template <typename T>
+Variable scalar(const T& value) {
+  Variable variable;
+  variable.value.set(value);
+  return variable;
+}
+
+template <typename Range>
+Variable list(const Range& values) {
+  if (values.empty()) return {};
+  Variable variable{.kind = Variable::Kind::Indexed, .compound = std::make_shared<Compound>()};
+  Array& array = variable.compound->array;
+  for (const auto& value : values) array.at(array.end_index()).set(value);
+  return variable;
+}
+
+uint32_t system_random() {
+  uint32_t number = 0;
+  while (::getrandom(&number, sizeof number, 0) < 0 && errno == EINTR) {
+  }
+  return number;
+}
+
+// Knuth's linear congruential generator; its top bits are good enough for $RANDOM.
+int64_t next_random(ComputedState& state) {
+  if (state.random_state == 0) state.random_state = system_random();
+  state.random_state = state.random_state * 6364136223846793005 + 1442695040888963407;
+  return static_cast<int64_t>(state.random_state >> 49);
+}
+
+std::string real_time() {
+  const std::string digits = std::to_string(microseconds<std::chrono::system_clock>());
+  return std::string(digits).insert(digits.size() - 6, ".");
+}
+
+utsname system_names() {
+  utsname names{};
+  ::uname(&names);
+  return names;
+}
+
+// One item for each call, innermost first, and one for the script itself.
+template <typename Describe>
+Variable call_stack(const Shell& shell, Describe describe) {
+  std::vector<std::string> items;
+  const Call* call = shell.frame.call;
+  for (; call; call = call->outer) items.push_back(describe(*call));
+  if (!shell.options.from_string && !shell.options.from_stdin)
+    items.push_back(describe(Call{"main"}));
+  return list(items);
+}
+
+Variable function_names(Shell& shell) {
+  if (shell.frame.locals_mark == SIZE_MAX) return {};
+  return call_stack(shell, [](const Call& call) { return std::string(call.name); });
+}
+
+Variable source_names(Shell& shell) {
+  return call_stack(shell, [&](const Call& call) {
+    return call.source_name ? *call.source_name : shell.own_name;
+  });
+}
+
+Variable pipe_statuses(Shell& shell) {
+  const ComputedState& state = shell.computed;
+  return list(state.pipe_statuses.empty() ? std::vector{state.last_status} : state.pipe_statuses);
+}
+
+Variable directory_stack(Shell& shell) {
+  std::vector<std::string> all = shell.saved_directories;
+  all.insert(all.begin(), shell.directory);
+  return list(all);
+}
+
+struct Computed {
+  std::string_view name;
+  Variable (*compute)(Shell&);
+};
+
+constexpr Computed kComputed[] = {
+    {"BASHPID", [](Shell&) { return scalar(::getpid()); }},
+    {"BASH_LINENO",
+     [](Shell& shell) {
+       return call_stack(shell, [](const Call& call) { return std::to_string(call.line); });
+     }},
+    {"BASH_SOURCE", source_names},
+    {"DIRSTACK", directory_stack},
+    {"EPOCHREALTIME", [](Shell&) { return scalar(real_time()); }},
+    {"EPOCHSECONDS",
+     [](Shell&) {
+       return scalar(microseconds<std::chrono::system_clock>() / kMicrosecondsPerSecond);
+     }},
+    {"EUID", [](Shell&) { return scalar(::geteuid()); }},
+    {"FUNCNAME", function_names},
+    {"HOSTNAME", [](Shell&) { return scalar(system_names().nodename); }},
+    {"HOSTTYPE", [](Shell&) { return scalar(system_names().machine); }},
+    {"OSTYPE", [](Shell&) { return scalar("linux-gnu"); }},
+    {"PIPESTATUS", pipe_statuses},
+    {"RANDOM", [](Shell& shell) { return scalar(next_random(shell.computed)); }},
+    {"SECONDS",
+     [](Shell& shell) {
+       return scalar((monotonic_microseconds() - shell.computed.started_at) /
+                     kMicrosecondsPerSecond);
+     }},
+    {"SRANDOM", [](Shell&) { return scalar(system_random()); }},
+    {"UID", [](Shell&) { return scalar(::getuid()); }},
+};
+static_assert(std::ranges::is_sorted(kComputed, {}, &Computed::name));
+
+}  // namespace
+
+int64_t monotonic_microseconds() { return microseconds<std::chrono::steady_clock>(); }
+
+bool is_computed(std::string_view name) {
+  return std::ranges::binary_search(kComputed, name, {}, &Computed::name);
+}
+
+Variable compute(Shell& shell, std::string_view name) {
+  if (shell.options.posix) return {};
+  return std::ranges::lower_bound(kComputed, name, {}, &Computed::name)->compute(shell);
+}
+
+bool assign_computed(Shell& shell, std::string_view name, int64_t number) {
+  if (shell.options.posix || (name != "RANDOM" && name != "SECONDS")) return false;
+  if (name == "RANDOM") {
+    shell.computed.random_state = static_cast<uint64_t>(number) * 2 + 1;
+  } else {
+    shell.computed.started_at =
+        monotonic_microseconds() - static_cast<int32_t>(number) * kMicrosecondsPerSecond;
+  }
+  return true;
+}
+
+}  // namespace lb::shell
