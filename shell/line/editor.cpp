@@ -105,6 +105,7 @@ LineReader::Result Editor::read(const std::string& prompt, std::string& line,
   }
   int rows = 0;
   int columns = 0;
+  rl_reset_screen_size();
   rl_get_screen_size(&rows, &columns);
   for (const auto& [name, size] : {std::pair("LINES", rows), {"COLUMNS", columns}}) {
     Symbol& symbol = shell_.symbols.intern(name);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "base/words.hpp"
 
 namespace lb::shell {
@@ -26,7 +27,9 @@ Shell::Shell(std::span<const Builtin> builtins) : symbols(builtins), pid(::getpi
 }
 
 std::string Shell::location() const {
-  std::string text = frame.source_name ? *frame.source_name : own_name;
+  std::string text = frame.source_name                           ? *frame.source_name
+                     : options.from_string || options.from_stdin ? std::string(base_name(own_name))
+                                                                 : own_name;
   if (line > 0 && (!options.interactive || frame.source_name))
     text += ": line " + std::to_string(line);
   return text;

@@ -65,12 +65,12 @@ class TerminalTest(unittest.TestCase):
         self.unread = text[match.end() :]
 
     def enter(self, line, output="", status=0):
-        self.send(line + "\n")
+        self.send(line + "\r")
         self.expect(f"\n{output}ready{status} ")
 
     def start_job(self, line):
         """The job has to print 'started' once it has the terminal."""
-        self.send(line + "\n")
+        self.send(line + "\r")
         self.expect("\nstarted\n")
 
     def await_files(self, *names):

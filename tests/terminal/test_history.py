@@ -28,7 +28,7 @@ class HistoryTest(TerminalTest):
         self.assertEqual(self.file.stat().st_mode & 0o777, 0o600)
         self.start()
         self.enter("\x1b[A\x1b[A", "aa\n")
-        self.enter("\x12one", "one\n")
+        self.enter("\x12umask", "one\n")
 
     def test_format_1_opens_whole_and_a_cut_record_harms_no_other(self):
         self.file.write_text(HEADER + "echo a\ncat <<E\n\t\ttab\n\tE\necho cut sho")

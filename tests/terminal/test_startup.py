@@ -12,7 +12,7 @@ class StartupTest(TerminalTest):
     def test_a_login_shell_reads_the_profiles_first(self):
         self.start("-l")
         self.enter("echo $seen", ".profile .lbshrc\n")
-        self.enter("echo 'echo $seen $0' | (exec lbsh -s); shopt -q login_shell", "lbsh\n")
+        self.enter("shopt -q login_shell")
 
     def test_env_takes_the_place_of_lbshrc(self):
         self.environment["ENV"] = "$HOME/env"

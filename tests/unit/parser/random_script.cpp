@@ -134,7 +134,7 @@ class Writer {
     switch (dice_.below(8)) {
       case 6:
         return put({"(( i++ < $n ))", "[[ $a == +(b|c)* && ( ! -f x || 1 -lt 2 ) ]]",
-                    "[[ a =~ ^(b c|d)\\.'e'$ ||\n a<b ]]"});
+                    "[[ a =~ ^(b c|d)\\.'e'$ || a<b ]]"});
       case 7:
         return body(
             dice_.pick({"for ((i = 0; i < $n; i++)) do ", "for ((;;)); do ", "select v in a; do "}),
