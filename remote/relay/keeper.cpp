@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "remote/relay/lifeline.hpp"
 #include "remote/relay/process_state.hpp"
 
 namespace lb::remote {
@@ -50,17 +51,25 @@ class Keeper {
   }
 
   Fd connect_input() {
-    if (!charge_.in.far.is_open()) return std::move(charge_.in.local);
-    Pipe pipe = new_pipe();
+    if (!charge_.in.far.is_open()) return {};
     from_writer_ = &relays_.emplace_back(std::move(charge_.in.far), nullptr);
+    if (charge_.in.local) {
+      from_writer_->add<Lifeline>(0);
+      return std::move(charge_.in.local);
+    }
+    Pipe pipe = new_pipe();
     from_writer_->add<Sink>(0, std::move(pipe.write), Sharing::kOwn);
     return std::move(pipe.read);
   }
 
   Fd connect_output() {
-    if (!charge_.out.far.is_open()) return std::move(charge_.out.local);
-    Pipe pipe = new_pipe();
+    if (!charge_.out.far.is_open()) return {};
     to_reader_ = &relays_.emplace_back(std::move(charge_.out.far), nullptr);
+    if (charge_.out.local) {
+      to_reader_->add<Lifeline>(0);
+      return std::move(charge_.out.local);
+    }
+    Pipe pipe = new_pipe();
     piped_output_ = &to_reader_->add<Source>(0, std::move(pipe.read));
     return std::move(pipe.write);
   }
@@ -72,7 +81,7 @@ class Keeper {
     if (from_writer_ != nullptr && from_writer_->link().closed() && from_writer_->needs_link()) {
       return give_up("lost its input from " + charge_.in.machine);
     }
-    if (to_reader_ != nullptr && to_reader_->link().closed() &&
+    if (piped_output_ != nullptr && to_reader_->link().closed() &&
         (!piped_output_->finished() || piped_output_->awaits_receipt())) {
       piped_output_->receive({FrameKind::kShut});
     }
@@ -144,8 +153,10 @@ class Keeper {
     reported_ = true;
   }
 
-  // The task dies while its pipes are still open, so that it never takes the loss for their end.
+  // Neither this task nor its reader may take the loss for the end of its input. So the reader is
+  // told first, and the task dies while its pipes are still open.
   bool give_up(const std::string& reason) {
+    if (to_reader_ != nullptr) ::shutdown(to_reader_->link().fd(), SHUT_WR);
     process_.kill_family();
     charge_.token.reset();
     relay_.link().send({FrameKind::kLost, 0, 0, reason});

@@ -5,8 +5,8 @@
 
 namespace lb::remote {
 
-// One of a task's pipes from UPIP: a kernel pipe to a task on this machine, or a connection to the
-// keeper of one elsewhere.
+// One of a task's pipes from UPIP: a connection to the keeper at its other end, which carries the
+// data unless both are on one machine and have a kernel pipe.
 struct PipeEnd {
   Fd local;
   wire::Channel far;

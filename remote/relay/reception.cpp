@@ -131,8 +131,11 @@ class Reception {
       const PipePlan& plan = request_.pipes[i];
       if (plan.kind == PipePlan::Kind::kLocal) {
         Pipe pipe = new_pipe();
-        charge(plan.task).out.local = std::move(pipe.write);
-        charge(plan.reader).in.local = std::move(pipe.read);
+        auto [writer, reader] = new_socket_pair();
+        charge(plan.task).out = {std::move(pipe.write), wire::Channel(std::move(writer)),
+                                 dir_.machine()};
+        charge(plan.reader).in = {std::move(pipe.read), wire::Channel(std::move(reader)),
+                                  dir_.machine()};
       } else {
         PipeEnd& end =
             plan.kind == PipePlan::Kind::kSource ? charge(plan.task).out : charge(plan.task).in;

@@ -33,6 +33,13 @@ Pipe new_pipe() {
   return std::move(*pipe);
 }
 
+std::pair<Fd, Fd> new_socket_pair() {
+  int ends[2];
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    throw_errno("no socket can be had");
+  return {Fd(ends[0]), Fd(ends[1])};
+}
+
 TaskEnds::TaskEnds(Relay& relay, const wire::Launch& launch, std::map<size_t, Fd> files,
                    DirectEnds direct)
     : relay_(relay), launch_(launch), files_(std::move(files)), direct_(std::move(direct)) {
@@ -84,14 +91,11 @@ Fd TaskEnds::relayed(size_t index, Kind kind) {
 }
 
 Fd TaskEnds::duplex(size_t index) {
-  int ends[2];
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return {};
-  Fd ours(ends[0]);
-  Fd theirs(ends[1]);
+  auto [ours, theirs] = new_socket_pair();
   relay_.add<Source>(wire::output_stream(index), duplicate(ours.get()));
   inputs_.push_back(&relay_.add<MeteredSink>(wire::input_stream(index), std::move(ours),
                                              duplicate(theirs.get())));
-  return theirs;
+  return std::move(theirs);
 }
 
 wire::Milliseconds TaskEnds::look() {

@@ -45,7 +45,8 @@ class TaskEnds {
   std::vector<Furnishing> furnishings_;
 };
 
-// Throws std::system_error.
+// These throw std::system_error.
 Pipe new_pipe();
+std::pair<Fd, Fd> new_socket_pair();
 
 }  // namespace lb::remote

@@ -12,6 +12,10 @@ from harness import HostPool, PoolTest, finish, kill_and_wait, state_of, stopped
 TASK = "sh -c 'echo run >>runs; echo some; echo $$ >pid; until [ -e go ]; do sleep 0.01; done; echo rest'"
 
 
+def parent_of(pid):
+    return int(Path(f"/proc/{pid}/stat").read_text().split()[3])
+
+
 class FaultTest(PoolTest):
     def tearDown(self):
         self.pool.restore()
@@ -56,7 +60,7 @@ class Loopback(FaultTest):
 
     def test_or_its_keeper(self):
         shell, task = self.begin(f"LB_ON=n2 {TASK}")
-        os.kill(int(Path(f"/proc/{task}/stat").read_text().split()[3]), signal.SIGKILL)
+        os.kill(parent_of(task), signal.SIGKILL)
         self.assert_lost(shell, task, "n2")
 
     def test_no_reader_succeeds_when_its_writer_is_lost(self):
@@ -69,6 +73,15 @@ class Loopback(FaultTest):
                 kill_and_wait(self.pool.pid("n2", "lbnet"))
                 self.assertEqual(self.assert_lost(shell, task, "n2").stdout, "")
                 self.pool.lbc("up")
+
+    def test_nor_when_only_the_writers_keeper_is_lost(self):
+        for machine in ("n2", "n3"):
+            with self.subTest(machine):
+                self.setUp()
+                shell, task = self.begin(f"LB_ON=n2 {TASK} | LB_ON={machine} sh -c 'echo $$ >reader; exec wc -l'")
+                self.pool.read_pid("reader")
+                os.kill(parent_of(task), signal.SIGKILL)
+                self.assert_lost(shell, task, "n2")
 
     def test_a_writer_ends_when_its_reader_is_lost(self):
         shell, task = self.begin("LB_ON=n3 yes | LB_ON=n2 sh -c 'echo run >runs; echo $$ >pid; exec cat >/dev/null'")
