@@ -38,6 +38,11 @@ add_subdirectory(remote)
 add_subdirectory(shell)
 add_subdirectory(daemons)
 
+include(GNUInstallDirs)
+install(TARGETS lbsh lbrun)
+install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man5 FILES_MATCHING PATTERN "*.5")
+install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man7 FILES_MATCHING PATTERN "*.7")
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

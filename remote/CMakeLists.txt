@@ -7,7 +7,7 @@ lb_part(remote
     files/programs.cpp files/system.cpp files/witness.cpp
     relay/far_terminal.cpp relay/group_sentinel.cpp relay/keeper.cpp relay/link.cpp
     relay/near_terminal.cpp relay/origin_ends.cpp relay/failure.cpp relay/process_state.cpp
-    relay/reception.cpp relay/relay.cpp relay/signals.cpp relay/sink.cpp relay/source.cpp
+    relay/receipt.cpp relay/reception.cpp relay/relay.cpp relay/signals.cpp relay/sink.cpp relay/source.cpp
     relay/stand_in.cpp relay/survey.cpp relay/task_ends.cpp relay/task_process.cpp
     relay/terminal_demand.cpp relay/terminal_modes.cpp relay/whereabouts.cpp
     client/command.cpp client/job.cpp client/job_reserve.cpp client/job_start.cpp

@@ -4,6 +4,8 @@
 
 #include "base/descriptors.hpp"
 #include "daemons/common/presence.hpp"
+#include "daemons/common/site_folders.hpp"
+#include "daemons/config/guarded_files.hpp"
 #include "remote/relay/process_state.hpp"
 
 namespace lb::daemons {
@@ -19,6 +21,11 @@ void detach() {
   if (::chdir("/") != 0) log_warning("cannot change to /");
 }
 
+void drop_privilege(const std::string& daemon) {
+  const Account account = site_account_of(daemon);
+  if (account.user != 0 && !become(account)) throw_errno("cannot become " + account.name);
+}
+
 }  // namespace
 
 void Daemon::configure_with(const Action& action) const {
@@ -31,7 +38,14 @@ int daemon_main(int argc, char** argv, const DaemonInfo& info, void (*serve)(con
   start_log(info.name);
   detach();
   try {
+    if (options.only_by_lbrc && !is_meant_to_run(options.dir, info.name)) {
+      log_info("not starting, since RUN in lbrc leaves it out");
+      return 0;
+    }
+    if (options.dir.is_site()) make_site_folders(options.dir, info.name);
     const Fd lock = take_daemon_lock(options.dir, info.name);
+    publish_file_option(options.dir, info.name, options.config_file);
+    if (options.dir.is_site()) drop_privilege(info.name);
     EventLoop loop;
     for (const int signal : {SIGTERM, SIGINT}) loop.on_signal(signal, [&] { loop.stop(); });
     log_info("starting on " + options.dir.machine());

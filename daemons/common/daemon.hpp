@@ -3,6 +3,7 @@
 
 #include "daemons/common/event_loop.hpp"
 #include "daemons/common/log.hpp"
+#include "daemons/common/machine_config.hpp"
 #include "daemons/common/options.hpp"
 
 namespace lb::daemons {
@@ -14,9 +15,9 @@ struct Daemon {
 
   const remote::MachineDir& dir() const { return options.dir; }
   const std::string& machine() const { return options.dir.machine(); }
-  // Looked for afresh each time, since a machine's own file may have come or gone.
-  std::string config_path() const {
-    return options.config_file.empty() ? dir().config(info.config) : options.config_file;
+  Loaded<SendConfig> send_config() const { return machine_send_config(dir(), options.config_file); }
+  Loaded<ReceiveConfig> receive_config() const {
+    return machine_receive_config(dir(), options.config_file);
   }
   // Calls the action now, and again on every SIGHUP.
   void configure_with(const Action& action) const;

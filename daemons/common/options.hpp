@@ -15,6 +15,7 @@ struct DaemonInfo {
 struct DaemonOptions {
   remote::MachineDir dir;
   std::string config_file;  // from -f
+  bool only_by_lbrc = false;
 };
 
 // Ends the process after --help, --version or a mistake.

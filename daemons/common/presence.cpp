@@ -6,7 +6,7 @@
 
 #include "base/io.hpp"
 #include "base/processes.hpp"
-#include "daemons/config/config_files.hpp"
+#include "daemons/common/machine_config.hpp"
 #include "remote/relay/reception.hpp"
 
 namespace lb::daemons {
@@ -53,6 +53,12 @@ std::optional<pid_t> running_daemon(const remote::MachineDir& dir, std::string_v
   return pid > 0 ? pid : std::nullopt;
 }
 
+// A site's lock files are closed to users, who could otherwise take the locks.
+bool is_running(const remote::MachineDir& dir, std::string_view daemon) {
+  if (!dir.is_site() || ::geteuid() == 0) return running_daemon(dir, daemon).has_value();
+  return wire::connect_to(dir.socket(daemon)) || errno == EAGAIN;
+}
+
 std::vector<pid_t> running_keepers(const remote::MachineDir& dir) {
   std::vector<pid_t> keepers;
   for (const ProcessStatus& process : all_processes()) {
@@ -67,20 +73,10 @@ std::vector<pid_t> running_keepers(const remote::MachineDir& dir) {
   return keepers;
 }
 
-std::vector<std::string> machine_problems(const remote::MachineDir& dir) {
-  std::vector<std::string> problems;
-  for (const std::string_view daemon : kDaemons) {
-    if (!running_daemon(dir, daemon))
-      problems.push_back(std::string(daemon) + " is not running; 'lbc up' starts it");
-  }
-  if (const auto send = load_send_config(dir.config(kSendFile)); !send.problem.empty()) {
-    problems.push_back(send.problem + "; with this file, every command stays on the machine");
-  }
-  if (const auto receive = load_receive_config(dir.config(kReceiveFile));
-      !receive.problem.empty()) {
-    problems.push_back(receive.problem + "; with this file, the machine refuses every task");
-  }
-  return problems;
+std::string drain_marker(const remote::MachineDir& dir) { return dir.state_file("drained"); }
+
+std::string component_state(const remote::MachineDir& dir, std::string_view daemon) {
+  return is_running(dir, daemon) ? "running" : is_meant_to_run(dir, daemon) ? "stopped" : "off";
 }
 
 }  // namespace lb::daemons

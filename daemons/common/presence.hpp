@@ -1,4 +1,4 @@
-// Which of a machine's processes are running, and what is wrong with the machine.
+// Which of a machine's processes are running.
 #pragma once
 
 #include <sys/types.h>
@@ -6,19 +6,22 @@
 #include <vector>
 
 #include "base/fd.hpp"
-#include "remote/pool/machine_dir.hpp"
+#include "daemons/config/lbrc.hpp"
 
 namespace lb::daemons {
-
-// In the order in which they are started.
-constexpr std::string_view kDaemons[] = {"lbnet", "lblim", "lbtim", "lbrm", "lbsm"};
 
 // Held for as long as the daemon runs, so that a stale process id is never believed. Throws if
 // another has it.
 Fd take_daemon_lock(const remote::MachineDir& dir, std::string_view daemon);
 std::optional<pid_t> running_daemon(const remote::MachineDir& dir, std::string_view daemon);
+// Any user can tell this much.
+bool is_running(const remote::MachineDir& dir, std::string_view daemon);
 // They outlive the lbrm that made them.
 std::vector<pid_t> running_keepers(const remote::MachineDir& dir);
-std::vector<std::string> machine_problems(const remote::MachineDir& dir);
+// While this file is there, lbrm takes no new tasks.
+std::string drain_marker(const remote::MachineDir& dir);
+
+// "running", "stopped", or "off" if lbrc leaves it out.
+std::string component_state(const remote::MachineDir& dir, std::string_view daemon);
 
 }  // namespace lb::daemons

@@ -1,7 +1,6 @@
 #include "daemons/common/server.hpp"
 
-#include <system_error>
-
+#include "daemons/config/guarded_files.hpp"
 #include "daemons/config/local_names.hpp"
 
 namespace lb::daemons {
@@ -9,9 +8,13 @@ namespace {
 
 constexpr std::chrono::seconds kLongestStall{60};
 
-Fd listen_or_throw(const std::string& path) {
+Fd listen_or_throw(const Daemon& daemon) {
+  const std::string path = daemon.dir().socket(daemon.info.name);
+  // The socket has its mode from the start, or a user who came early would be turned away.
+  const mode_t mask = ::umask(daemon.dir().is_site() ? 0111 : 077);
   Fd listener = wire::listen_at(path);
-  if (!listener) throw std::system_error(errno, std::generic_category(), path);
+  ::umask(mask);
+  if (!listener) throw_errno(path);
   return listener;
 }
 
@@ -21,12 +24,13 @@ Server::Server(const Daemon& daemon, std::string_view component, size_t limit, H
     : loop_(daemon.loop),
       address_(component, daemon.machine()),
       owner_(user_name(::geteuid())),
+      at_site_(daemon.dir().is_site()),
+      gateway_(at_site_ ? daemon_account(kNetworkAccount).user : ::geteuid()),
       limit_(limit),
       handler_(std::move(handler)),
-      acceptor_(loop_, listen_or_throw(daemon.dir().socket(daemon.info.name)),
-                [this](Fd socket) { accept(std::move(socket)); }),
+      acceptor_(loop_, listen_or_throw(daemon), [this](Fd socket) { accept(std::move(socket)); }),
       sweep_(loop_) {
-  sweep_.every(kLongestStall / 4, [this] { drop_stalled(); });
+  sweep_.every(Milliseconds(1000), [this] { drop_stalled(); });
 }
 
 void Server::accept(Fd socket) {
@@ -38,11 +42,31 @@ void Server::accept(Fd socket) {
           [this](Session& from, const std::string& cause) {
             refuse(from, wire::kBadMessage, cause);
           },
-          [this](Session& ended) { clients_.erase(&ended); }});
-  clients_[session.get()] = {
-      session, {address_.machine, owner_, peer.pid}, {wire::kUser, address_.machine}};
-  if (peer.uid != ::geteuid())
-    refuse(*session, wire::kForbidden, "this pool serves only its owner, " + owner_);
+          [this](Session& ended) { forget(ended); }});
+  const bool is_owner = peer.uid == ::geteuid();
+  Client& client = clients_[session.get()] = {
+      session,
+      {address_.machine, is_owner ? owner_ : user_name(peer.uid), peer.pid, peer.uid},
+      {wire::kUser, address_.machine}};
+  if (!at_site_ && !is_owner)
+    return refuse(*session, wire::kForbidden, "this pool serves only its owner, " + owner_);
+  // What lbnet lets in is counted once it is known whose it is.
+  if (at_site_ && peer.uid != gateway_ && peer.uid != 0 && !is_owner) count(client);
+}
+
+void Server::count(Client& client) {
+  client.counted_as = client.sender.user + '@' + client.sender.machine;
+  if (++connections_[client.counted_as] <= kMostConnectionsPerUser) return;
+  const auto session = client.session;
+  refuse(*session, wire::kUnreached, too_many_connections(client.sender.user));
+  session->close();
+}
+
+void Server::forget(Session& session) {
+  const auto client = clients_.extract(&session);
+  if (!client || client.mapped().counted_as.empty()) return;
+  if (--connections_[client.mapped().counted_as] == 0)
+    connections_.erase(client.mapped().counted_as);
 }
 
 void Server::on_message(Session& session, const wire::Message& message) {
@@ -57,28 +81,44 @@ void Server::on_message(Session& session, const wire::Message& message) {
   }
   // lbnet puts PEER before whatever it lets in, so a PEER from afar can never come first.
   if (const wire::Section* peer = message.find("PEER"); ++client.messages, peer != nullptr) {
-    if (client.messages > 1 || is_gateway) throw wire::Error("PEER is for lbnet to say");
+    if (client.messages > 1 || is_gateway || client.sender.uid != gateway_)
+      throw wire::Error("PEER is for lbnet to say");
     client.sender = {peer->head.word(0), peer->head.word(1)};
+    if (at_site_) count(client);
     return;
   }
+  // These last for as long as a watcher or a task does.
+  client.standing |=
+      (address_.component == wire::kLoadManager && message.find("WTCH") != nullptr) ||
+      (address_.component == wire::kSendManager && message.find("RUNS") != nullptr);
   handler_(session, Sender(client.sender), message);
 }
 
 void Server::refuse(Session& session, std::string_view kind, std::string_view text) {
   const auto found = clients_.find(&session);
   if (found == clients_.end()) return;
-  found->second.refused = true;
+  found->second.standing = false;
   session.send_last(wire::error_message(address_, found->second.address, kind, text));
 }
 
 void Server::drop_stalled() {
+  constexpr size_t kMostUnreadPerUser = 4 * wire::kLargestRequest;
+  std::map<std::string, size_t> unread;
   std::vector<std::shared_ptr<Session>> stalled;
   for (const auto& [key, client] : clients_) {
-    const bool owes_us = client.messages == 0 || client.refused || client.session->is_mid_message();
-    if (owes_us && Clock::now() - client.last_message > kLongestStall)
+    const size_t bytes = client.session->unread_size();
+    const bool owes_us = !client.standing || bytes > 0;
+    const bool hoards = bytes > 0 && !client.counted_as.empty() &&
+                        (unread[client.counted_as] += bytes) > kMostUnreadPerUser;
+    if (hoards || (owes_us && Clock::now() - client.last_message > kLongestStall))
       stalled.push_back(client.session);
   }
   for (const auto& session : stalled) session->close();
+}
+
+std::string too_many_connections(const std::string& user) {
+  return in_quotes(user) + " has " + std::to_string(kMostConnectionsPerUser) +
+         " connections open already";
 }
 
 }  // namespace lb::daemons

@@ -11,8 +11,13 @@ namespace lb::daemons {
 struct Sender {
   std::string machine;
   std::string user;
-  pid_t pid = 0;  // 0 for a sender on another machine
+  pid_t pid = 0;             // 0 for a sender on another machine
+  std::optional<uid_t> uid;  // none for such a sender
 };
+
+// At a site: to each daemon, and through lbnet.
+constexpr size_t kMostConnectionsPerUser = 1024;
+std::string too_many_connections(const std::string& user);
 
 // A daemon's Unix socket. It answers whatever is malformed, oversized or misaddressed with EROR,
 // and passes the rest on.
@@ -25,7 +30,6 @@ class Server {
   Server(const Daemon& daemon, std::string_view component, size_t limit, Handler handler);
 
   const wire::Address& address() const { return address_; }
-  const std::string& owner() const { return owner_; }
   void refuse(Session& session, std::string_view kind, std::string_view text);
 
  private:
@@ -35,19 +39,25 @@ class Server {
     wire::Address address;  // to which errors go
     size_t messages = 0;
     Clock::time_point last_message = Clock::now();
-    bool refused = false;
+    bool standing = false;   // it may be silent for ever
+    std::string counted_as;  // user@machine, if the limit applies
   };
 
   void accept(Fd socket);
+  void count(Client& client);
+  void forget(Session& session);
   void on_message(Session& session, const wire::Message& message);
   void drop_stalled();
 
   EventLoop& loop_;
   wire::Address address_;
   std::string owner_;
+  bool at_site_;
+  uid_t gateway_;  // who alone may say PEER
   size_t limit_;
   Handler handler_;
   std::map<Session*, Client> clients_;
+  std::map<std::string, size_t> connections_;
   Acceptor acceptor_;
   Timer sweep_;
 };

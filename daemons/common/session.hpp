@@ -19,6 +19,7 @@ class Session : public std::enable_shared_from_this<Session> {
   int fd() const { return watch_.fd(); }
   bool is_open() const { return fd() >= 0; }
   bool is_mid_message() const { return !incoming_.empty(); }
+  size_t unread_size() const { return incoming_.size(); }
 
   // A reader that falls far behind is cut off.
   void send(const wire::Message& message);

@@ -1,6 +1,8 @@
 // Reading the send and receive files, and checking their names against this machine.
 #pragma once
 
+#include <unistd.h>
+
 #include "daemons/config/receive_config.hpp"
 #include "daemons/config/send_config.hpp"
 
@@ -11,11 +13,14 @@ template <class Config>
 struct Loaded {
   Config config;
   std::string problem;
+  std::string path;
+  std::string text;
 };
 
-Loaded<SendConfig> load_send_config(const std::string& path);
-Loaded<ReceiveConfig> load_receive_config(const std::string& path);
-// For a file of either kind: what is wrong with it, or "".
-std::string config_problem(const std::string& path);
+// The file must belong to root or to `owner`.
+Loaded<SendConfig> load_send_config(const std::string& path, uid_t owner = ::geteuid());
+Loaded<ReceiveConfig> load_receive_config(const std::string& path, uid_t owner = ::geteuid());
+// For a file of either kind, or an lbrc: what is wrong with it, or "".
+std::string config_problem(const std::string& path, uid_t owner);
 
 }  // namespace lb::daemons

@@ -1,16 +1,10 @@
 #include "daemons/config/config_text.hpp"
 
-#include <cstring>
-
-#include "base/io.hpp"
-#include "base/paths.hpp"
-#include "base/words.hpp"
 #include "remote/pool/machine_dir.hpp"
 
 namespace lb::daemons {
 namespace {
 
-constexpr off_t kLargestFile = 1 << 20;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
@@ -35,18 +29,6 @@ ConfigLine parse_line(std::string text, const Place& place) {
   return line;
 }
 
-std::vector<ConfigLine> all_lines(std::string_view text, const std::string& file) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  std::vector<ConfigLine> lines;
-  for (Place place{file, 1}; !text.empty(); ++place.line) {
-    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    ConfigLine line = parse_line(std::string(text.substr(0, end)), place);
-    if (!line.keyword.empty()) lines.push_back(std::move(line));
-    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
-  }
-  return lines;
-}
-
 std::string kind_of(const std::vector<ConfigLine>& lines, const std::string& file) {
   if (!lines.empty() && lines[0].keyword == "LBCONFIG" && lines[0].values.size() == 1) {
     const std::string kind = lower_case(lines[0].values[0]);
@@ -58,6 +40,11 @@ std::string kind_of(const std::vector<ConfigLine>& lines, const std::string& fil
 }
 
 }  // namespace
+
+const Name* find_name(const std::vector<Name>& names, std::string_view text) {
+  const auto found = std::ranges::find(names, text, &Name::text);
+  return found != names.end() ? &*found : nullptr;
+}
 
 void ConfigLine::expect_no_values() const {
   if (!values.empty())
@@ -83,14 +70,16 @@ std::vector<std::string> ConfigLine::machines() const {
   return names;
 }
 
-std::string read_config_file(const std::string& path) {
-  if (const auto status = status_of(path)) {
-    if (!S_ISREG(status->st_mode)) throw ConfigError(path + ": this is not a regular file");
-    if (status->st_size > kLargestFile) throw ConfigError(path + ": the file is larger than 1 MiB");
+std::vector<ConfigLine> all_lines(std::string_view text, const std::string& file) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::vector<ConfigLine> lines;
+  for (Place place{file, 1}; !text.empty(); ++place.line) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    ConfigLine line = parse_line(std::string(text.substr(0, end)), place);
+    if (!line.keyword.empty()) lines.push_back(std::move(line));
+    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
   }
-  auto text = read_file(path);
-  if (!text) throw ConfigError(path + ": " + std::strerror(errno));
-  return std::move(*text);
+  return lines;
 }
 
 std::string config_kind(std::string_view text, const std::string& file) {
@@ -106,7 +95,7 @@ std::vector<ConfigLine> config_lines(std::string_view text, const std::string& f
     lines.back().place.fail("END is missing; the file may have been cut short");
   end->expect_no_values();
   if (end + 1 != lines.end()) end[1].place.fail("there is text after END");
-  return {lines.begin() + 1, end};
+  return {lines.begin() + 1, lines.end()};
 }
 
 }  // namespace lb::daemons

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/words.hpp"
+
 namespace lb::daemons {
 
 // Names the file, the line and the cause.
@@ -30,6 +32,8 @@ struct Name {
   Place place;
 };
 
+const Name* find_name(const std::vector<Name>& names, std::string_view text);
+
 struct ConfigLine {
   Place place;
   std::string keyword;  // the first word, in upper case
@@ -44,10 +48,11 @@ struct ConfigLine {
 };
 
 // All throw ConfigError.
-std::string read_config_file(const std::string& path);
+// Without blank lines and comments.
+std::vector<ConfigLine> all_lines(std::string_view text, const std::string& file);
 // "SEND" or "RECEIVE".
 std::string config_kind(std::string_view text, const std::string& file);
-// The lines between "LBCONFIG kind" and "END".
+// The lines after "LBCONFIG kind", of which the last is "END".
 std::vector<ConfigLine> config_lines(std::string_view text, const std::string& file,
                                      std::string_view kind);
 

@@ -49,9 +49,7 @@ std::vector<LoadRange> total_load_ranges(const ConfigLine& line) {
   std::vector<LoadRange> ranges;
   for (const std::string& value : line.some_values()) {
     if (find_index(ranges.emplace_back(parse_range(value, line.place)).index) != nullptr) continue;
-    std::string known;
-    for (const Index& index : kIndices) (known += ' ') += index.name;
-    line.place.fail(in_quotes(value) + ": the load indices are" + known);
+    line.place.fail(in_quotes(value) + ": the load indices are" + load_index_names());
   }
   return ranges;
 }
@@ -64,6 +62,20 @@ std::vector<LoadRange> remote_load_ranges(const ConfigLine& line) {
     }
   }
   return ranges;
+}
+
+std::string load_index_names() {
+  std::string names;
+  for (const Index& index : kIndices) (names += ' ') += index.name;
+  return names;
+}
+
+bool set_load_index(Load& load, std::string_view setting) {
+  const size_t equals = setting.find('=');
+  const Index* index = find_index(setting.substr(0, equals));
+  const auto value = to_amount(setting.substr(equals + 1));
+  if (index != nullptr && value) load.*index->value = *value;
+  return index != nullptr && value;
 }
 
 wire::Line load_line(const std::string& machine, const Load& load) {

@@ -38,6 +38,11 @@ struct LoadRange {
 std::vector<LoadRange> total_load_ranges(const ConfigLine& line);
 std::vector<LoadRange> remote_load_ranges(const ConfigLine& line);
 
+// Each with a blank before it.
+std::string load_index_names();
+// From "INDEX=VALUE" for an index of TOTALLOAD. False if it is not of that form.
+bool set_load_index(Load& load, std::string_view setting);
+
 // "MACHINE INDEX:VALUE ...", as lblim reports it.
 wire::Line load_line(const std::string& machine, const Load& load);
 // From whichever of LOCL, MACH and ALLx the reply has. Throws wire::Error.

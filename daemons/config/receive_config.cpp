@@ -8,14 +8,6 @@ namespace {
 constexpr std::string_view kLoneKeywords[] = {"NONE", "ALLUSERS", "ALLTIMES", "LOCALACCT",
                                               "ALLCOMMANDS"};
 
-// A spreadsheet or a hurried hand may have dropped the hour's leading zero.
-std::optional<int> to_minute(std::string_view hhmm) {
-  const auto number =
-      hhmm.size() == 3 || hhmm.size() == 4 ? to_number<unsigned>(hhmm) : std::nullopt;
-  if (!number || *number / 100 > 23 || *number % 100 > 59) return std::nullopt;
-  return *number / 100 * 60 + *number % 100;
-}
-
 TimeRange parse_times(std::string_view text, const Place& place) {
   const size_t dash = text.find('-');
   const auto start = to_minute(text.substr(0, dash));
@@ -39,6 +31,10 @@ void read_rule(const ConfigLine& line, RuleGroup& group) {
     line.add_names(group.commands);
   } else if (keyword == "NOTCOMMAND") {
     line.add_names(group.not_commands);
+  } else if (keyword == "ACCOUNT" || keyword == "GUESTACCOUNT") {
+    if (group.shared_account || line.some_values().size() > 1)
+      line.place.fail("a group has one ACCOUNT or GUESTACCOUNT, with one name");
+    group.shared_account = {line.values[0], line.place};
   } else if (keyword == "TIME") {
     for (const std::string& value : line.some_values())
       group.times.push_back(parse_times(value, line.place));
@@ -50,6 +46,7 @@ void read_rule(const ConfigLine& line, RuleGroup& group) {
     line.place.fail(in_quotes(keyword) + " is not a rule");
   }
   group.places.try_emplace(keyword, line.place);
+  group.lines.push_back(line);
 }
 
 void check_choice(const RuleGroup& group, const std::string& some, const std::string& all,
@@ -73,6 +70,14 @@ void check_complete(const RuleGroup& group) {
 
 }  // namespace
 
+// A hurried hand may have dropped the hour's leading zero.
+std::optional<int> to_minute(std::string_view hhmm) {
+  const auto number =
+      hhmm.size() == 3 || hhmm.size() == 4 ? to_number<unsigned>(hhmm) : std::nullopt;
+  if (!number || *number / 100 > 23 || *number % 100 > 59) return std::nullopt;
+  return *number / 100 * 60 + *number % 100;
+}
+
 const RuleGroup* ReceiveConfig::group_for(const std::string& machine) const {
   for (const std::string_view name : {std::string_view(machine), std::string_view("*")}) {
     for (const RuleGroup& group : groups) {
@@ -86,9 +91,12 @@ ReceiveConfig parse_receive_config(std::string_view text, const std::string& fil
   ReceiveConfig config;
   std::set<std::string> machines;
   for (const ConfigLine& line : config_lines(text, file, "RECEIVE")) {
-    if (line.keyword == "MACHINE") {
+    if (line.keyword == "END") {
+      config.end = line.place;
+    } else if (line.keyword == "MACHINE") {
       config.groups.push_back({line.machines(), {{"MACHINE", line.place}}});
-      for (const std::string& machine : config.groups.back().machines) {
+      const std::vector<std::string>& named = config.groups.back().machines;
+      for (const std::string& machine : std::set(named.begin(), named.end())) {
         if (!machines.insert(machine).second)
           line.place.fail("the machine " + in_quotes(machine) + " is named twice");
       }

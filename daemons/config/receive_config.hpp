@@ -28,6 +28,8 @@ struct RuleGroup {
   std::vector<LoadRange> remote_load;
   std::vector<Name> commands;
   std::vector<Name> not_commands;
+  std::optional<Name> shared_account;  // of ACCOUNT or GUESTACCOUNT
+  std::vector<ConfigLine> lines;
 
   bool has(std::string_view keyword) const { return places.contains(keyword); }
 };
@@ -35,11 +37,14 @@ struct RuleGroup {
 // As it is made, it accepts nothing.
 struct ReceiveConfig {
   std::vector<RuleGroup> groups;
+  Place end;
 
   // The group that names the machine, else the one with "*".
   const RuleGroup* group_for(const std::string& machine) const;
 };
 
+// "hhmm" as minutes after midnight.
+std::optional<int> to_minute(std::string_view hhmm);
 // Throws ConfigError.
 ReceiveConfig parse_receive_config(std::string_view text, const std::string& file);
 

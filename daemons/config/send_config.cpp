@@ -64,8 +64,15 @@ void read_section(Section section, SendConfig& config) {
 }  // namespace
 
 SendConfig parse_send_config(std::string_view text, const std::string& file) {
-  const std::vector<ConfigLine> lines = config_lines(text, file, "SEND");
+  std::vector<ConfigLine> lines = config_lines(text, file, "SEND");
+  lines.pop_back();
   SendConfig config;
+  // These hold for everything, and so may stand in any section.
+  std::erase_if(lines, [&](const ConfigLine& line) {
+    if (line.keyword != "NOTUSER" && line.keyword != "NOTCOMMAND") return false;
+    line.add_names(line.keyword == "NOTUSER" ? config.not_users : config.not_commands);
+    return true;
+  });
   std::set<std::string> seen;
   for (auto start = lines.begin(); start != lines.end();) {
     const auto end = std::find_if(start + 1, lines.end(), [](const ConfigLine& line) {

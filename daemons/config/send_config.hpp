@@ -15,6 +15,8 @@ struct SendConfig {
   std::vector<std::string> placement;
   std::chrono::minutes update_period{1};
   std::chrono::seconds silence{30};
+  std::vector<Name> not_users;
+  std::vector<Name> not_commands;
 
   bool allows(const std::string& machine) const {
     return contains(placement, machine) || contains(placement, "*");

@@ -11,7 +11,7 @@ namespace lb::daemons {
 namespace {
 
 constexpr long kDay = 24L * 60 * 60;
-constexpr long kLifetime = 3650 * kDay;
+constexpr std::chrono::days kAuthorityLifetime{30 * 365};
 
 void require(bool succeeded) {
   if (!succeeded) throw std::runtime_error("cannot make the pool's certificates");
@@ -42,18 +42,19 @@ void add_extension(X509* certificate, X509* issuer, int kind, const char* value)
 }
 
 // Without an issuer, the certificate signs itself and may sign others.
-Identity issue(const std::string& name, X509* issuer, EVP_PKEY* issuer_key) {
+Identity issue(const std::string& name, X509* issuer, EVP_PKEY* issuer_key, uint64_t serial,
+               std::chrono::days lifetime) {
   const auto key = own(EVP_PKEY_Q_keygen(nullptr, nullptr, "ED25519"), EVP_PKEY_free);
   const auto owned = own(X509_new(), X509_free);
   X509* certificate = owned.get();
   X509* signer = issuer != nullptr ? issuer : certificate;
-  uint64_t serial = 0;
-  require(RAND_bytes(reinterpret_cast<unsigned char*>(&serial), sizeof serial) == 1 &&
-          X509_set_version(certificate, X509_VERSION_3) == 1 &&
-          ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate), serial | 1) == 1 &&
+  while (serial == 0)
+    require(RAND_bytes(reinterpret_cast<unsigned char*>(&serial), sizeof serial) == 1);
+  require(X509_set_version(certificate, X509_VERSION_3) == 1 &&
+          ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate), serial) == 1 &&
           // The machines' clocks may differ.
           X509_gmtime_adj(X509_getm_notBefore(certificate), -kDay) != nullptr &&
-          X509_gmtime_adj(X509_getm_notAfter(certificate), kLifetime) != nullptr &&
+          X509_gmtime_adj(X509_getm_notAfter(certificate), lifetime.count() * kDay) != nullptr &&
           X509_NAME_add_entry_by_NID(
               X509_get_subject_name(certificate), NID_commonName, MBSTRING_ASC,
               reinterpret_cast<const unsigned char*>(name.c_str()), -1, -1, 0) == 1 &&
@@ -73,16 +74,17 @@ Identity issue(const std::string& name, X509* issuer, EVP_PKEY* issuer_key) {
 }  // namespace
 
 // The blank keeps this name apart from every machine's.
-Identity make_authority() { return issue("lbsh pool", nullptr, nullptr); }
+Identity make_authority() { return issue("lbsh pool", nullptr, nullptr, 0, kAuthorityLifetime); }
 
-Identity make_machine_identity(const Identity& authority, const std::string& machine) {
+Identity make_machine_identity(const Identity& authority, const std::string& machine,
+                               uint64_t serial, std::chrono::days lifetime) {
   const auto issuer =
       own(PEM_read_bio_X509(reader_of(authority.certificate).get(), nullptr, nullptr, nullptr),
           X509_free);
   const auto key =
       own(PEM_read_bio_PrivateKey(reader_of(authority.key).get(), nullptr, nullptr, nullptr),
           EVP_PKEY_free);
-  return issue(machine, issuer.get(), key.get());
+  return issue(machine, issuer.get(), key.get(), serial, lifetime);
 }
 
 }  // namespace lb::daemons

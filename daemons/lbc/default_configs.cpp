@@ -22,7 +22,7 @@ PLACEMENT
     MACHINE *            # every machine of the pool
 
 UPDATEPERIOD
-    1                    # minutes before a machine that refused a command is offered it again
+    1                    # minutes between questions for each machine's acceptance hints
 
 END
 )";
@@ -35,6 +35,21 @@ LBCONFIG RECEIVE
 MACHINE *                # every machine of the pool that no other group names
     USER )" +
          owner + R"(
+    ALLTIMES
+    ALLCOMMANDS
+
+END
+)";
+}
+
+std::string default_site_receive_config() {
+  return R"(# What this machine runs for others: see lb.config.receive(5). Run 'lbc reconfig' after a change.
+LBCONFIG RECEIVE
+
+MACHINE *                # every machine of the pool that no other group names
+    NONE                 # remove this line to accept what the rest allows
+    ALLUSERS             # never root
+    LOCALACCT
     ALLTIMES
     ALLCOMMANDS
 

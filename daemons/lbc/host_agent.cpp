@@ -1,18 +1,15 @@
 #include "daemons/lbc/host_agent.hpp"
 
-#include <poll.h>
-
-#include <csignal>
 #include <filesystem>
-#include <system_error>
 
 #include "base/io.hpp"
 #include "base/paths.hpp"
-#include "base/processes.hpp"
+#include "daemons/common/machine_config.hpp"
 #include "daemons/common/presence.hpp"
-#include "daemons/config/config_files.hpp"
+#include "daemons/common/site_folders.hpp"
+#include "daemons/config/guarded_files.hpp"
 #include "daemons/config/roster.hpp"
-#include "daemons/lbc/children.hpp"
+#include "daemons/lbc/components.hpp"
 #include "daemons/lbc/enquiry.hpp"
 #include "remote/files/notes.hpp"
 
@@ -20,23 +17,14 @@ namespace lb::daemons {
 namespace {
 
 using remote::MachineDir;
-using std::chrono::seconds;
-using wire::Milliseconds;
+using Orders = wire::Message;
 
-[[noreturn]] void throw_errno(const std::string& what) {
-  throw std::system_error(errno, std::generic_category(), what);
+Components chosen(const Orders& orders, const Components& otherwise) {
+  const wire::Section* parts = orders.find("PART");
+  return parts != nullptr && parts->head.size() > 0 ? parts->head.words_from(0) : otherwise;
 }
 
-bool await(Milliseconds limit, const auto& condition) {
-  const auto deadline = wire::Clock::now() + limit;
-  while (!condition()) {
-    if (wire::Clock::now() > deadline) return false;
-    ::poll(nullptr, 0, 5);
-  }
-  return true;
-}
-
-void install(const MachineDir& dir, const wire::Message& orders) {
+void install(const MachineDir& dir, const Orders& orders) {
   for (const std::string& folder : {dir.pool(), dir.folder(), remote::Notes::folder_of(dir)})
     secure_folder(folder);
   for (const wire::Line& line : orders.lines("FILE")) {
@@ -44,49 +32,19 @@ void install(const MachineDir& dir, const wire::Message& orders) {
     struct stat status {};
     const bool stays =
         line.flag(2) ? read_file(path) == line.word(1) : ::lstat(path.c_str(), &status) == 0;
-    if (!stays) write_or_throw(path, line.word(1));
+    if (!stays) install_file(path, line.word(1));
   }
 }
 
-void start_daemons(const MachineDir& dir, std::span<const std::string_view> names) {
-  for (const std::string_view name : names) {
-    if (running_daemon(dir, name)) continue;
-    const std::string log = dir.file(name) + ".log";
-    const Fd ending = start_in_background(
-        {sibling_program(name), "--dir", dir.pool(), "--machine", dir.machine()}, log);
-    const auto listens = [&] { return static_cast<bool>(wire::connect_to(dir.socket(name))); };
-    await(seconds(30), [&] { return listens() || wire::wait_for(ending.get(), POLLIN, {}); });
-    if (listens()) continue;
-    const std::string text = read_file(log).value_or("");
-    const auto lines = split_words(text, "\n");
-    throw std::runtime_error(std::string(name) +
-                             " did not start: " + std::string(lines.empty() ? log : lines.back()));
-  }
-}
-
-void reload(const MachineDir& dir) {
-  for (const std::string_view name : kDaemons) {
-    if (const auto pid = running_daemon(dir, name)) ::kill(*pid, SIGHUP);
-  }
-  // A daemon takes a signal before a message that was sent after it.
-  for (const std::string_view name : kDaemons)
-    enquire(dir.socket(name), status_query(dir, wire::kUser, dir.machine()));
-}
-
-std::string config_problem_of(const MachineDir& dir) {
-  const std::string problem = load_send_config(dir.config(kSendFile)).problem;
-  return problem.empty() ? load_receive_config(dir.config(kReceiveFile)).problem : problem;
-}
-
-void check(const MachineDir& dir) {
-  if (const std::string problem = config_problem_of(dir); !problem.empty())
-    throw std::runtime_error(problem);
+void listen(const MachineDir& dir, const Orders& /*orders*/) {
+  start_components(dir, {"lbnet"});
+  write_all(STDOUT_FILENO, "port " + read_file(dir.file(kPortFile)).value_or("") + '\n');
 }
 
 void await_peers(const MachineDir& dir, const std::vector<std::string>& peers) {
-  const SendConfig config = load_send_config(dir.config(kSendFile)).config;
+  const SendConfig config = machine_send_config(dir).config;
   std::vector<std::string> missing;
-  await(seconds(10), [&] {
+  await(std::chrono::seconds(10), [&] {
     const auto reply =
         enquire(dir.socket("lbsm"), status_query(dir, wire::kSendManager, dir.machine()));
     const wire::Section* usable = reply ? reply->find("STAT") : nullptr;
@@ -102,47 +60,86 @@ void await_peers(const MachineDir& dir, const std::vector<std::string>& peers) {
                              "; is a port blocked, or a name unknown there?");
 }
 
-void start(const MachineDir& dir, const wire::Message& orders) {
-  if (config_problem_of(dir).empty()) reload(dir);
-  start_daemons(dir, kDaemons);
+void up(const MachineDir& dir, const Orders& orders) {
+  const Lbrc lbrc = load_lbrc(dir);
+  if (file_problems(dir, all_components()).empty()) reload_components(dir, all_components());
+  start_components(dir, lbrc.components);
   // When one host plays several machines, its shells start from the first.
   const wire::Line& home = orders.require("HOME").head;
-  if (home.word(0) == dir.machine() || home.word(1) != remote::host_name()) {
-    const std::string link = remote::host_link(dir.pool());
-    if (read_link(link) != dir.machine()) ::unlink(link.c_str());
-    if (::symlink(dir.machine().c_str(), link.c_str()) != 0 && errno != EEXIST) throw_errno(link);
-  }
-  await_peers(dir, orders.require("PEER").head.words_from(0));
+  if (home.word(0) == dir.machine() || home.word(1) != remote::host_name()) link_host(dir);
+  if (lbrc.runs("lbsm")) await_peers(dir, orders.require("PEER").head.words_from(0));
 }
 
-// Each process gets a while to end by itself, and then no choice.
-void see_off(const std::vector<pid_t>& pids, int signal) {
-  std::vector<Fd> endings;
-  for (const pid_t pid : pids) endings.push_back(open_process(pid));
-  for (const pid_t pid : pids) {
-    for (const int each : {signal, SIGCONT}) ::kill(pid, each);
-  }
-  const auto deadline = wire::Clock::now() + seconds(5);
-  for (size_t i = 0; i < pids.size(); ++i) {
-    const auto left = std::chrono::ceil<Milliseconds>(deadline - wire::Clock::now());
-    if (!endings[i] || wire::wait_for(endings[i].get(), POLLIN, left)) continue;
-    ::kill(pids[i], SIGKILL);
-    if (!wire::wait_for(endings[i].get(), POLLIN, seconds(5)))
-      throw std::runtime_error("process " + std::to_string(pids[i]) + " will not end");
-  }
-}
-
-void stop(const MachineDir& dir) {
+void down(const MachineDir& dir, const Orders& /*orders*/) {
   const std::string link = remote::host_link(dir.pool());
   if (read_link(link) == dir.machine()) ::unlink(link.c_str());
-  std::vector<pid_t> daemons;
-  for (const std::string_view name : kDaemons) {
-    if (const auto pid = running_daemon(dir, name)) daemons.push_back(*pid);
-  }
-  see_off(daemons, SIGTERM);
-  see_off(running_keepers(dir), SIGTERM);
+  stop_components(dir, all_components());
+  see_off(running_keepers(dir));
   std::filesystem::remove_all(remote::Notes::folder_of(dir));
 }
+
+void start_with(const MachineDir& dir, const Components& names, const std::string& file) {
+  const bool lbsm_is_new = contains(names, "lbsm") && !running_daemon(dir, "lbsm");
+  start_components(dir, names, file);
+  // These go by the file that lbsm has just read.
+  if (lbsm_is_new) reload_components(dir, {"lbnet", "lblim"});
+}
+
+void start(const MachineDir& dir, const Orders& orders) {
+  start_with(dir, chosen(orders, load_lbrc(dir).components), orders.value("CONF"));
+}
+
+void stop(const MachineDir& dir, const Orders& orders) {
+  stop_components(dir, chosen(orders, all_components()));
+}
+
+void restart(const MachineDir& dir, const Orders& orders) {
+  for (const std::string& name : chosen(orders, load_lbrc(dir).components)) {
+    const std::string file =
+        orders.find("CONF") != nullptr ? orders.value("CONF") : published_file_option(dir, name);
+    stop_components(dir, {name});
+    start_with(dir, {name}, file);
+  }
+}
+
+// The send file is one, whichever of its three readers is named.
+Components to_reload(const Orders& orders) {
+  Components names = chosen(orders, all_components());
+  if (!contains(names, "lbsm")) return names;
+  for (const char* reader : {"lblim", "lbnet"}) {
+    if (!contains(names, reader)) names.emplace_back(reader);
+  }
+  return names;
+}
+
+void check(const MachineDir& dir, const Orders& orders) {
+  const std::vector<std::string> problems = file_problems(dir, to_reload(orders));
+  if (!problems.empty()) throw std::runtime_error(join_words(problems, "; "));
+}
+
+void reload(const MachineDir& dir, const Orders& orders) {
+  reload_components(dir, to_reload(orders));
+}
+
+void refresh_hints(const MachineDir& dir, const Orders& /*orders*/) {
+  wire::Message order({wire::kUser, dir.machine()}, {wire::kSendManager, dir.machine()});
+  order.add("HINT");
+  enquire(dir.socket("lbsm"), order);
+}
+
+void drain(const MachineDir& dir, const Orders& /*orders*/) {
+  if (dir.is_site()) make_site_folders(dir, "lbrm");
+  install_file(drain_marker(dir), "");
+}
+
+void resume(const MachineDir& dir, const Orders& /*orders*/) {
+  if (::unlink(drain_marker(dir).c_str()) != 0 && errno != ENOENT) throw_errno(drain_marker(dir));
+}
+
+constexpr std::pair<std::string_view, void (*)(const MachineDir&, const Orders&)> kSteps[] = {
+    {"listen", listen},       {"up", up},           {"down", down},    {"start", start},
+    {"stop", stop},           {"restart", restart}, {"check", check},  {"reload", reload},
+    {"hints", refresh_hints}, {"drain", drain},     {"resume", resume}};
 
 }  // namespace
 
@@ -158,22 +155,18 @@ void secure_folder(const std::string& path) {
     throw_errno(path);
 }
 
-void write_or_throw(const std::string& path, std::string_view contents) {
-  if (!replace_file(path, contents)) throw_errno(path);
+void link_host(const MachineDir& dir) {
+  const std::string link = remote::host_link(dir.pool());
+  if (read_link(link) != dir.machine()) ::unlink(link.c_str());
+  if (::symlink(dir.machine().c_str(), link.c_str()) != 0 && errno != EEXIST) throw_errno(link);
 }
 
-std::string run_host_step(const MachineDir& dir, const std::string& step,
-                          const wire::Message& orders) {
+void run_host_step(const MachineDir& dir, const std::string& step, const Orders& orders) {
   if (orders.find("FILE") != nullptr) install(dir, orders);
-  if (step == "listen") {
-    start_daemons(dir, std::span(kDaemons).first(1));
-    return "port " + read_file(dir.file(kPortFile)).value_or("") + '\n';
+  for (const auto& [name, take] : kSteps) {
+    if (name == step) return take(dir, orders);
   }
-  if (step == "start") start(dir, orders);
-  if (step == "stop") stop(dir);
-  if (step == "check") check(dir);
-  if (step == "reload") reload(dir);
-  return "";
+  throw std::runtime_error("there is no step " + in_quotes(step));
 }
 
 }  // namespace lb::daemons

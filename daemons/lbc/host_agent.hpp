@@ -9,13 +9,15 @@ namespace lb::daemons {
 // Orders come as a message on standard input, so that no key is ever on a command line:
 //   FILE  lines of NAME CONTENTS REPLACE, relative to the pool's folder, which may not be shared
 //   HOME  the machine and the host name of the user's lbc
-//   PEER  the machines that must be usable before `start` is done
-// The steps are listen (which prints the port), start, stop, check and reload. Throws.
-std::string run_host_step(const remote::MachineDir& dir, const std::string& step,
-                          const wire::Message& orders);
+//   PEER  the machines that must be usable before `up` is done
+//   PART  the components that the step is for, and CONF the file for their -f
+// The step `listen` prints the port. Throws.
+void run_host_step(const remote::MachineDir& dir, const std::string& step,
+                   const wire::Message& orders);
 
 // Makes the folder if need be, and sees that nobody else can change what is in it.
 void secure_folder(const std::string& path);
-void write_or_throw(const std::string& path, std::string_view contents);
+// Commands on this host will start from that machine.
+void link_host(const remote::MachineDir& dir);
 
 }  // namespace lb::daemons

@@ -1,7 +1,5 @@
 #include "daemons/lbc/hosts.hpp"
 
-#include <fmt/core.h>
-
 #include "base/paths.hpp"
 #include "remote/pool/machine_dir.hpp"
 #include "remote/wire/codec.hpp"
@@ -16,6 +14,18 @@ std::string shell_word(std::string_view word) {
 }
 
 }  // namespace
+
+Roster required_roster(const std::string& pool) {
+  if (auto roster = load_roster(pool)) return std::move(*roster);
+  throw std::runtime_error(pool == remote::kSitePool
+                               ? "this host is in no site's pool; see 'lbc site --help'"
+                               : "no pool is up; start one with 'lbc up'");
+}
+
+Member member_named(const Roster& roster, const std::string& name) {
+  if (const Member* member = roster.find(lower_case(name))) return *member;
+  throw std::runtime_error("the pool has no machine " + in_quotes(name));
+}
 
 Hosts::Hosts(std::string pool, const Roster& roster) : pool_(std::move(pool)), roster_(roster) {
   const auto here = remote::MachineDir::of_this_host(pool_);
@@ -37,7 +47,8 @@ Errand Hosts::errand(const std::string& step, const Order& order) const {
   return errand;
 }
 
-std::vector<Outcome> Hosts::run(const std::string& step, const std::vector<Order>& orders) const {
+std::vector<Outcome> Hosts::run(const std::string& step, const std::vector<Order>& orders,
+                                Result& result) const {
   std::vector<Errand> errands;
   for (const Order& order : orders) errands.push_back(errand(step, order));
   std::vector<Outcome> outcomes = run_errands(errands, std::chrono::seconds(60));
@@ -47,16 +58,18 @@ std::vector<Outcome> Hosts::run(const std::string& step, const std::vector<Order
     for (const std::string_view line : split_words(outcomes[i].errors, "\r\n")) {
       lines.push_back(printable(line.substr(line.starts_with("lbc: ") ? 5 : 0)));
     }
-    fmt::print(stderr, "lbc: {}: {}\n", orders[i].member.name,
-               lines.empty() ? "the remote shell failed" : join_words(lines, "; "));
+    result.problems.push_back(
+        orders[i].member.name + ": " +
+        (lines.empty() ? "the remote shell failed" : join_words(lines, "; ")));
   }
   return outcomes;
 }
 
-bool Hosts::run_everywhere(const std::string& step) const {
+bool Hosts::run_on(const std::vector<Member>& members, const std::string& step,
+                   Result& result) const {
   std::vector<Order> orders;
-  for (const Member& member : roster_.members) orders.push_back({member});
-  return std::ranges::all_of(run(step, orders), &Outcome::succeeded);
+  for (const Member& member : members) orders.push_back({member});
+  return std::ranges::all_of(run(step, orders, result), &Outcome::succeeded);
 }
 
 }  // namespace lb::daemons

@@ -2,9 +2,13 @@
 
 #include "daemons/config/roster.hpp"
 #include "daemons/lbc/children.hpp"
-#include "remote/wire/message.hpp"
+#include "daemons/lbc/commands.hpp"
 
 namespace lb::daemons {
+
+// These throw if there is none.
+Roster required_roster(const std::string& pool);
+Member member_named(const Roster& roster, const std::string& name);
 
 // Runs `lbc host STEP` on the machines of a pool, side by side.
 class Hosts {
@@ -18,10 +22,11 @@ class Hosts {
 
   // The machine that this lbc runs on.
   const std::string& home() const { return home_; }
-  // Reports each failure on standard error, with the machine's name.
-  std::vector<Outcome> run(const std::string& step, const std::vector<Order>& orders) const;
-  // Tells whether it succeeded on every machine of the roster.
-  bool run_everywhere(const std::string& step) const;
+  // Adds each failure to the result's problems, with the machine's name.
+  std::vector<Outcome> run(const std::string& step, const std::vector<Order>& orders,
+                           Result& result) const;
+  // For a step without orders. Tells whether it succeeded on all of them.
+  bool run_on(const std::vector<Member>& members, const std::string& step, Result& result) const;
 
  private:
   Errand errand(const std::string& step, const Order& order) const;

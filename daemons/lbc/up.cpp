@@ -1,14 +1,14 @@
 // lbc up: first every lbnet finds a port, then every machine learns the others' and starts the
 // rest.
-#include <fmt/core.h>
-
 #include "base/io.hpp"
 #include "base/paths.hpp"
+#include "daemons/common/machine_config.hpp"
 #include "daemons/common/presence.hpp"
-#include "daemons/config/config_files.hpp"
+#include "daemons/config/guarded_files.hpp"
 #include "daemons/config/local_names.hpp"
 #include "daemons/lbc/certificates.hpp"
 #include "daemons/lbc/commands.hpp"
+#include "daemons/lbc/components.hpp"
 #include "daemons/lbc/default_configs.hpp"
 #include "daemons/lbc/host_agent.hpp"
 #include "daemons/lbc/hosts.hpp"
@@ -16,14 +16,10 @@
 namespace lb::daemons {
 namespace {
 
-constexpr std::string_view kAuthorityKey = "lb.ca.key";
-
 Member member_for(const std::string& login) {
   const std::string name = lower_case(login.substr(login.rfind('@') + 1));
-  if (!remote::is_machine_name(name) || login.starts_with('-') || name == "local" ||
-      name == "any" || name == "auto") {
+  if (!flaw_in_machine_name(name).empty() || login.starts_with('-'))
     throw std::runtime_error(in_quotes(login) + " cannot be a machine's name");
-  }
   return {name, login};
 }
 
@@ -64,15 +60,16 @@ Roster planned_roster(const std::string& pool, const Roster& before, const UpOpt
 }
 
 Identity authority_of(const std::string& pool) {
-  const auto certificate = read_file(path_from(pool, kAuthorityCertificate));
-  const auto key = read_file(path_from(pool, kAuthorityKey));
-  if (certificate && key) return {*certificate, *key};
-  if (certificate && is_alive(pool))
+  const std::string certificate = path_from(pool, kAuthorityCertificate);
+  const std::string key = path_from(pool, kAuthorityKey);
+  if (status_of(certificate) && status_of(key))
+    return {read_guarded_file(certificate), read_guarded_file(key, Guard::kSecret)};
+  if (status_of(certificate) && is_alive(pool))
     throw std::runtime_error("the pool's key is not in " + pool +
                              "; run 'lbc up' where the pool was made");
   Identity authority = make_authority();
-  write_or_throw(path_from(pool, kAuthorityKey), authority.key);
-  write_or_throw(path_from(pool, kAuthorityCertificate), authority.certificate);
+  install_file(key, authority.key);
+  install_file(certificate, authority.certificate);
   return authority;
 }
 
@@ -88,7 +85,13 @@ Hosts::Order listening_order(const std::string& pool, const Roster& roster, cons
   for (const std::string_view name : {kSendFile, kReceiveFile}) {
     const std::string fresh =
         name == kSendFile ? default_send_config() : default_receive_config(user_name(::geteuid()));
-    files.add(name, read_file(path_from(pool, name)).value_or(fresh), false);
+    // A file that others could have written must not arrive elsewhere as a sound one.
+    try {
+      const std::string path = path_from(pool, name);
+      files.add(name, status_of(path) ? read_guarded_file(path) : fresh, false);
+    } catch (const ConfigError&) {
+      continue;
+    }
   }
   return order;
 }
@@ -103,12 +106,12 @@ std::optional<uint16_t> port_in(const Outcome& outcome) {
 }
 
 // Returns the machines that listen. Those that fail stay in the roster only if they were in it.
-std::vector<std::string> open_ports(const std::string& pool, Roster& roster) {
+std::vector<std::string> open_ports(const std::string& pool, Roster& roster, Result& result) {
   const Identity authority = authority_of(pool);
   std::vector<Hosts::Order> orders;
   for (const Member& member : roster.members)
     orders.push_back(listening_order(pool, roster, member, authority));
-  const std::vector<Outcome> outcomes = Hosts(pool, roster).run("listen", orders);
+  const std::vector<Outcome> outcomes = Hosts(pool, roster).run("listen", orders, result);
   std::vector<std::string> listening;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     const std::string& name = roster.members[i].name;
@@ -116,22 +119,23 @@ std::vector<std::string> open_ports(const std::string& pool, Roster& roster) {
       roster.members[i].port = *port;
       listening.push_back(name);
     } else if (outcomes[i].succeeded) {
-      fmt::print(stderr, "lbc: {}: the remote shell did not run lbc there\n", name);
+      result.problems.push_back(name + ": the remote shell did not run lbc there");
     }
   }
   std::erase_if(roster.members, [](const Member& member) { return member.port == 0; });
-  write_or_throw(path_from(pool, kRosterFile), roster_text(roster));
+  install_file(path_from(pool, kRosterFile), roster_text(roster));
   return listening;
 }
 
 }  // namespace
 
-int pool_up(const std::string& pool, const UpOptions& options) {
+Result pool_up(const std::string& pool, const UpOptions& options) {
   Roster roster = planned_roster(pool, load_roster(pool).value_or(Roster()), options);
   secure_folder(pool);
-  const size_t wanted = roster.members.size();
-  const std::vector<std::string> listening = open_ports(pool, roster);
-  if (listening.empty()) return 1;
+  const bool was_alive = is_alive(pool);
+  Result result;
+  const std::vector<std::string> listening = open_ports(pool, roster, result);
+  if (listening.empty()) return result;
 
   const Hosts hosts(pool, roster);
   std::vector<Hosts::Order> orders;
@@ -141,13 +145,15 @@ int pool_up(const std::string& pool, const UpOptions& options) {
     message.add("HOME", hosts.home(), remote::host_name());
     message.add("PEER", listening);
   }
-  const bool started = std::ranges::all_of(hosts.run("start", orders), &Outcome::succeeded);
+  hosts.run("up", orders, result);
+  // A sender may have asked for hints before a receiver had read its file again.
+  Result ignored;
+  if (was_alive) hosts.run("hints", orders, ignored);
   // The daemons run whatever these say, but with a bad file they allow nothing.
-  for (const std::string& problem : machine_problems({pool, hosts.home()}))
-    fmt::print(stderr, "lbc: {}\n", printable(problem));
-  fmt::print("The pool is {}: {}\n", started && listening.size() == wanted ? "up" : "up in part",
-             join_words(listening));
-  return started && listening.size() == wanted ? 0 : 1;
+  result.warnings = file_problems({pool, hosts.home()}, all_components());
+  result.message = std::string("The pool is up") + (result.problems.empty() ? ": " : " in part: ") +
+                   join_words(listening);
+  return result;
 }
 
 }  // namespace lb::daemons

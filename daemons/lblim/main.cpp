@@ -2,7 +2,6 @@
 #include "daemons/common/load_feed.hpp"
 #include "daemons/common/presence.hpp"
 #include "daemons/common/server.hpp"
-#include "daemons/config/config_files.hpp"
 #include "daemons/config/roster.hpp"
 #include "daemons/lblim/sampler.hpp"
 
@@ -20,7 +19,11 @@ class LoadManager {
         tick_(daemon.loop) {
     daemon.configure_with([this] { configure(); });
     sample();
-    tick_.every(kReportPeriod, [this] { sample(); });
+    tick_.every(kReportPeriod, [this] {
+      sample();
+      // A site's roster changes without a word from lbc.
+      if (daemon_.dir().is_site()) follow_roster();
+    });
   }
 
  private:
@@ -30,8 +33,14 @@ class LoadManager {
   };
 
   void configure() {
+    rules_ = daemon_.send_config();
+    sends_ = has_role(daemon_.dir(), "lbsm");
+    follow_roster();
+  }
+
+  void follow_roster() {
     const Roster roster = roster_or_empty(daemon_.dir().pool());
-    const SendConfig config = load_send_config(daemon_.config_path()).config;
+    const SendConfig config = sends_ ? rules_.config : SendConfig();
     loopback_ = roster.loopback;
     const auto unwanted = [&](const auto& entry) {
       return entry.first != daemon_.machine() &&
@@ -76,7 +85,11 @@ class LoadManager {
 
   void on_query(Session& session, const wire::Message& query) {
     session.send(answer(query));
-    if (query.find("WTCH") != nullptr) watchers_.push_back({session.weak_from_this(), query});
+    const auto is_this = [&](const Watcher& watcher) {
+      return watcher.session.lock().get() == &session;
+    };
+    if (query.find("WTCH") != nullptr && std::ranges::none_of(watchers_, is_this))
+      watchers_.push_back({session.weak_from_this(), query});
   }
 
   wire::Message answer(const wire::Message& query) const {
@@ -94,11 +107,18 @@ class LoadManager {
     } else {
       throw wire::Error("expected LOCL, MACH or ALLx");
     }
-    if (query.find("STAT") != nullptr) {
-      wire::Section& status = reply.add("STAT", running_keepers(daemon_.dir()).size());
-      for (const std::string& problem : machine_problems(daemon_.dir())) status.add(problem);
-    }
+    if (query.find("STAT") != nullptr) add_status(reply);
     return reply;
+  }
+
+  void add_status(wire::Message& reply) const {
+    wire::Section& status = reply.add("STAT", running_keepers(daemon_.dir()).size());
+    const auto problem =
+        file_problem(rules_, daemon_.send_config(), "every command stays on the machine");
+    if (problem && sends_) status.add(*problem);
+    wire::Section& parts = reply.add("PART");
+    for (const std::string_view daemon : kDaemons)
+      parts.add(daemon, component_state(daemon_.dir(), daemon));
   }
 
   void add_load(wire::Message& reply, const std::string& machine) const {
@@ -112,6 +132,8 @@ class LoadManager {
 
   const Daemon& daemon_;
   Sampler sampler_;
+  Loaded<SendConfig> rules_;
+  bool sends_ = false;
   bool loopback_ = false;
   Loads loads_;
   std::vector<Watcher> watchers_;

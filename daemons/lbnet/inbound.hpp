@@ -13,13 +13,16 @@ class Inbound {
   Inbound(const Daemon& daemon, const TlsContext& tls);
 
   void tick();
+  void expel_all_but(const Roster& roster);
 
  private:
   struct Guest {
     std::optional<Tunnel> tunnel;
     bool admitted = false;
+    bool broken = false;
   };
 
+  void make_room();
   void accept(Fd socket);
   void admit(Guest& guest) const;
   void deliver(Tunnel& tunnel, const Opening& opening) const;

@@ -1,66 +1,116 @@
 // lbnet: carries connections between machines, and is the only program that speaks TLS.
 #include "daemons/common/server.hpp"
-#include "daemons/config/config_files.hpp"
+#include "daemons/config/local_names.hpp"
+#include "daemons/lbnet/customs.hpp"
 #include "daemons/lbnet/inbound.hpp"
 #include "daemons/lbnet/outbound.hpp"
+#include "daemons/lbnet/roster_feed.hpp"
 
 namespace lb::daemons {
 namespace {
+
+// Nothing more can be read from the client, not even what it has written already.
+void silence(const Fd& client) {
+  char block[16384];
+  ::shutdown(client.get(), SHUT_RD);
+  while (::read(client.get(), block, sizeof block) > 0) continue;
+}
 
 class Gateway {
  public:
   explicit Gateway(const Daemon& daemon)
       : daemon_(daemon),
+        customs_(daemon),
         tls_(daemon.dir()),
         inbound_(daemon, tls_),
         outbound_(daemon, tls_),
+        roster_feed_(daemon),
         server_(daemon, wire::kNetwork, wire::kLargestRequest,
                 [this](Session& session, const Sender& sender, const wire::Message& message) {
                   route(session, sender, message);
                 }),
         tick_(daemon.loop) {
-    daemon.configure_with([this] { rules_ = load_send_config(daemon_.config_path()); });
-    tick_.every(Milliseconds(1000), [this] {
-      inbound_.tick();
-      outbound_.tick();
-    });
+    daemon.configure_with([this] { configure(); });
+    tick_.every(Milliseconds(1000), [this] { tick(); });
   }
 
  private:
+  void configure() {
+    customs_.configure();
+    try {
+      tls_ = TlsContext(daemon_.dir());
+    } catch (const std::runtime_error& error) {
+      log_warning(std::string(error.what()) + "; the old certificate stays in use");
+    }
+    follow_roster();
+  }
+
+  void tick() {
+    inbound_.tick();
+    outbound_.tick();
+    follow_roster();
+  }
+
+  void follow_roster() {
+    if (!daemon_.dir().is_site()) return;
+    const Roster roster = roster_or_empty(daemon_.dir().pool());
+    // A file that cannot be read for a moment must not end running tasks.
+    if (roster.members.empty()) return;
+    inbound_.expel_all_but(roster);
+    outbound_.expel_all_but(roster);
+    roster_feed_.tick(roster);
+  }
+
+  wire::Message without_sender(wire::Message message) const {
+    message.from = {wire::kUser, daemon_.machine()};
+    return message;
+  }
+
+  // lbrm opens a pipe for the task's user. Root could be anybody in any case.
+  static std::string user_of(const Sender& sender, const wire::Message& message) {
+    if (message.find("FORx") == nullptr || message.value("FORx") == sender.user) return sender.user;
+    if (sender.uid != 0 || message.find("PIPE") == nullptr)
+      throw wire::Error("FORx is for lbrm to say");
+    return message.value("FORx");
+  }
+
   // The first message of a connection says where it goes; the rest is carried unread.
   void route(Session& session, const Sender& sender, const wire::Message& message) {
-    const std::string machine = lower_case(message.to.machine);
-    if (const std::string reason = prohibition(message, machine); !reason.empty()) {
+    const std::string user = user_of(sender, message);
+    const bool at_site = daemon_.dir().is_site();
+    const bool for_roster =
+        at_site && sender.uid == ::geteuid() && message.to.component == wire::kNetwork;
+    const std::string reason = for_roster ? "" : customs_.prohibition(message, user);
+    if (!reason.empty() && !is_bare_enquiry(message))
       return server_.refuse(session, wire::kForbidden, reason);
+    if (at_site && user != kManagerAccount && !for_roster &&
+        outbound_.passages_of(user) >= kMostConnectionsPerUser) {
+      return server_.refuse(session, wire::kUnreached, too_many_connections(user));
     }
+
     const wire::Section* wait = message.find("WAIT");
     const Opening opening{
-        message.to.component, sender.user, rules_.config.silence,
+        message.to.component, user, customs_.silence(),
         std::chrono::seconds(wait != nullptr ? wait->head.number<uint16_t>(0) : 0)};
     auto [local, rest] = session.detach().release();
-    outbound_.carry({machine,
+    std::string first_bytes = wire::encode(message) + rest;
+    if (!reason.empty()) {
+      silence(local);
+      first_bytes = wire::encode(without_sender(message));
+    }
+    outbound_.carry({lower_case(message.to.machine),
                      opening,
                      std::move(local),
-                     wire::encode(message) + rest,
+                     std::move(first_bytes),
                      {server_.address(), message.from}});
   }
 
-  std::string prohibition(const wire::Message& message, const std::string& machine) const {
-    if (message.to.component == wire::kLoadManager) return "";
-    if (message.to.component != wire::kReceiveManager)
-      return "only LBRM and LIMx can be reached on another machine";
-    // A pipe belongs to a task that its origin was allowed to send to both ends.
-    if (message.sections.size() == 1 && !message.value("PIPE").empty()) return "";
-    if (!rules_.problem.empty()) return "the send file is unusable: " + rules_.problem;
-    return rules_.config.allows(machine) ? ""
-                                         : "it is not in PLACEMENT of " + daemon_.config_path();
-  }
-
   const Daemon& daemon_;
-  Loaded<SendConfig> rules_;
+  Customs customs_;
   TlsContext tls_;
   Inbound inbound_;
   Outbound outbound_;
+  RosterFeed roster_feed_;
   Server server_;
   Timer tick_;
 };

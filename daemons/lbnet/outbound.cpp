@@ -75,6 +75,7 @@ void Outbound::on_free(Routes::iterator route) {
   Tunnel& tunnel = *route->tunnel;
   if (tunnel.peer() != route->machine)
     return tunnel.break_off("the certificate there is for " + tunnel.peer());
+  if (route->waiting && !tunnel.check_against(roster_or_empty(daemon_.dir().pool()))) return;
   Peer& peer = peers_[route->machine];
   peer.last_heard = std::max(peer.last_heard, tunnel.last_heard());
   if (route->waiting) {
@@ -99,6 +100,19 @@ void Outbound::retire(Routes::iterator route, const std::string& cause) {
 bool Outbound::is_lively(const std::string& machine) {
   const auto found = peers_.find(machine);
   return found != peers_.end() && Clock::now() - found->second.last_heard < kLivelyFor;
+}
+
+void Outbound::expel_all_but(const Roster& roster) {
+  for (Route& route : routes_) {
+    if (!route.retired && !route.waiting) route.tunnel->check_against(roster);
+  }
+}
+
+size_t Outbound::passages_of(const std::string& user) const {
+  return std::ranges::count_if(routes_, [&](const Route& route) {
+    return route.waiting ? route.waiting->opening.user == user
+                         : !route.retired && route.tunnel->serves(user);
+  });
 }
 
 void Outbound::tick() {

@@ -25,6 +25,8 @@ class Outbound {
 
   void carry(Departure departure);
   void tick();
+  void expel_all_but(const Roster& roster);
+  size_t passages_of(const std::string& user) const;
 
  private:
   struct Route {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "base/paths.hpp"
+#include "daemons/config/guarded_files.hpp"
 #include "daemons/config/roster.hpp"
 
 namespace lb::daemons {
@@ -29,11 +29,11 @@ void require(long result, const std::string& what) {
 TlsContext::TlsContext(const remote::MachineDir& dir)
     : context_(SSL_CTX_new(TLS_method()), SSL_CTX_free) {
   const std::string authority = dir.pool_file(kAuthorityCertificate);
-  const std::string certificate = dir.file(kMachineCertificate);
-  const std::string key = dir.file(kMachineKey);
-  if (const auto status = status_of(key); status && (status->st_mode & 077) != 0) {
-    throw std::runtime_error(key + " is open to other users; its mode must be 600");
-  }
+  const std::string certificate = dir.key_file(kMachineCertificate);
+  const std::string key = dir.key_file(kMachineKey);
+  read_guarded_file(authority);
+  read_guarded_file(certificate);
+  read_guarded_file(key, Guard::kSecret);
   require(context_ ? SSL_CTX_set_min_proto_version(get(), TLS1_3_VERSION) : 0, "TLS 1.3");
   require(SSL_CTX_set_ciphersuites(get(), "TLS_AES_128_GCM_SHA256"), "AES-128-GCM");
   // The system's authorities are never loaded.
@@ -93,6 +93,13 @@ std::string TlsStream::peer_name() const {
     X509_NAME_get_text_by_NID(X509_get_subject_name(certificate), NID_commonName, name,
                               sizeof name);
   return name;
+}
+
+uint64_t TlsStream::peer_serial() const {
+  uint64_t serial = 0;
+  if (const X509* certificate = SSL_get0_peer_certificate(ssl_.get()))
+    ASN1_INTEGER_get_uint64(&serial, X509_get0_serialNumber(certificate));
+  return serial;
 }
 
 }  // namespace lb::daemons

@@ -40,6 +40,7 @@ class TlsStream {
   const std::string& failure() const { return failure_; }
   // The machine that the other end's certificate was made for.
   std::string peer_name() const;
+  uint64_t peer_serial() const;
 
  private:
   bool succeeded(int result);

@@ -209,6 +209,12 @@ void Tunnel::explain_silence(std::string_view kind, const std::string& text) {
 
 bool Tunnel::is_congested() const { return passage_ && passage_->inward.size() >= kHighWater; }
 
+bool Tunnel::check_against(const Roster& roster) {
+  const bool admitted = roster.admits(peer_, tls_.peer_serial());
+  if (!admitted) break_off(peer_ + " is not in the pool, or its certificate is revoked");
+  return admitted;
+}
+
 bool Tunnel::is_sound() {
   if (events_now(socket_.fd(), POLLRDHUP) != 0) break_off("the connection was closed");
   return !broken_;

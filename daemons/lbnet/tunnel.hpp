@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "daemons/common/event_loop.hpp"
+#include "daemons/config/roster.hpp"
 #include "daemons/lbnet/tls.hpp"
 #include "remote/wire/frame.hpp"
 #include "remote/wire/message.hpp"
@@ -31,6 +32,9 @@ class Tunnel {
 
   // Empty until the handshake has proven it.
   const std::string& peer() const { return peer_; }
+  // Breaks off unless the peer and its certificate are in the roster. Tells whether they are.
+  bool check_against(const Roster& roster);
+  bool serves(const std::string& user) const { return passage_ && passage_->opening.user == user; }
   bool is_free() const { return !passage_; }
   Clock::time_point last_heard() const { return last_heard_; }
 

@@ -4,14 +4,12 @@
 
 #include <csignal>
 #include <cstring>
-#include <ctime>
 #include <system_error>
 
-#include "daemons/common/load_feed.hpp"
-#include "daemons/config/config_files.hpp"
+#include "base/paths.hpp"
+#include "daemons/lbrm/adaptation.hpp"
+#include "daemons/lbrm/examiner.hpp"
 #include "daemons/lbrm/switchboard.hpp"
-#include "daemons/lbrm/task_count.hpp"
-#include "daemons/policy/acceptance.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -20,23 +18,6 @@ using planner::PipePlan;
 using remote::Admission;
 using wire::Refusal;
 using wire::Verdict;
-
-int minute_of_day() {
-  const time_t now = std::time(nullptr);
-  tm local{};
-  ::localtime_r(&now, &local);
-  return local.tm_hour * 60 + local.tm_min;
-}
-
-void drop_variable(wire::TaskRequest& task, const std::string& name) {
-  std::erase_if(task.environment,
-                [&](const std::string& entry) { return entry.starts_with(name + '='); });
-}
-
-void set_variable(wire::TaskRequest& task, const std::string& name, const std::string& value) {
-  drop_variable(task, name);
-  task.environment.push_back(name + '=' + value);
-}
 
 // A little less than the origin will wait, so that it hears the reason.
 Milliseconds patience_of(const wire::Message& message) {
@@ -49,12 +30,8 @@ class ReceiveManager {
  public:
   explicit ReceiveManager(const Daemon& daemon)
       : daemon_(daemon),
-        tasks_(daemon.dir()),
-        feed_(daemon.loop, daemon.dir().socket("lblim"), {wire::kReceiveManager, daemon.machine()},
-              daemon.machine(), "LOCL",
-              [this](const Loads& loads) {
-                load_ = loads.empty() ? std::nullopt : std::optional(loads.begin()->second);
-              }),
+        tasks_(daemon.loop, daemon.dir()),
+        examiner_(daemon, tasks_),
         switchboard_(daemon.loop,
                      {[this](Admission admission) { start_keeper(std::move(admission)); },
                       [this](Admission admission, const std::string& reason) {
@@ -66,13 +43,12 @@ class ReceiveManager {
                 }) {
     // The keepers of one request are orphans by design.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    daemon.loop.on_signal(SIGCHLD, [] {
-      while (::waitpid(-1, nullptr, WNOHANG) > 0) continue;
+    daemon.loop.on_signal(SIGCHLD, [this] {
+      int status = 0;
+      for (pid_t pid = 0; (pid = ::waitpid(-1, &status, WNOHANG)) > 0;)
+        tasks_.on_child_end(pid, status == 0);
     });
-    daemon.configure_with([this] {
-      rules_ = load_receive_config(daemon_.config_path());
-      if (!rules_.problem.empty()) log_warning(rules_.problem + "; every task is refused");
-    });
+    daemon.configure_with([this] { examiner_.configure(); });
   }
 
  private:
@@ -81,6 +57,45 @@ class ReceiveManager {
       const std::string name = message.value(keyword);
       if (!name.empty()) return switchboard_.arrive(sender, name, session.detach());
     }
+    wire::Message reply = message.reply();
+    if (message.find("TEST") != nullptr) {
+      examiner_.answer_test(sender, message, reply);
+    } else if (message.find("HINT") != nullptr) {
+      examiner_.answer_hints(sender, message, reply);
+    } else if (message.find("STAT") != nullptr) {
+      report_status(reply);
+    } else if (message.find("LIST") != nullptr) {
+      list_tasks(sender, reply);
+    } else {
+      return on_request(session, sender, message);
+    }
+    // The sender's lbnet has checked only this message against its send file.
+    session.send_last(reply);
+  }
+
+  void report_status(wire::Message& reply) {
+    wire::Section& status = reply.add("STAT", tasks_.count(), examiner_.is_drained(), refusals_);
+    if (const auto problem = examiner_.problem()) status.add(*problem);
+    if (!tasks_.problem().empty()) status.add(tasks_.problem());
+  }
+
+  void list_tasks(const Sender& sender, wire::Message& reply) const {
+    wire::Section& list = reply.add("LIST", examiner_.is_drained());
+    for (const TaskRecord& task : tasks_.running()) {
+      const auto age = std::chrono::system_clock::now().time_since_epoch() -
+                       std::chrono::microseconds(task.start_us);
+      // On another machine the same name may be another person's.
+      const bool own = task.user == sender.user &&
+                       (task.origin == sender.machine ||
+                        (sender.machine == daemon_.machine() && task.account == task.user));
+      const bool shown = own || sender.uid == 0 || !daemon_.dir().is_site();
+      list.add(age / std::chrono::seconds(1), task.user, task.origin,
+               shown ? task.command : base_name(task.command),
+               std::span(task.arguments).first(shown ? task.arguments.size() : 0));
+    }
+  }
+
+  void on_request(Session& session, const Sender& sender, const wire::Message& message) {
     Admission admission{
         {wire::kUser, sender.machine}, wire::read_request(message), wire::read_launch(message)};
     const Milliseconds patience = patience_of(message);
@@ -89,58 +104,62 @@ class ReceiveManager {
 
     std::vector<Verdict> verdicts = examine(sender, admission);
     const bool accepted = wire::settle(verdicts);
-    open_outgoing_pipes(admission, accepted);
+    open_outgoing_pipes(sender, admission, accepted);
     if (accepted) return switchboard_.gather(sender, std::move(admission), patience);
     switchboard_.turn_away(sender, admission.request);
     answer(admission, verdicts);
   }
 
   std::vector<Verdict> examine(const Sender& sender, Admission& admission) {
-    wire::Request& request = admission.request;
-    if (!rules_.problem.empty())
-      return wire::refuse_all(request, Refusal::kHard,
-                              "its receive file is unusable: " + rules_.problem);
-    if (sender.user != server_.owner()) {
-      return wire::refuse_all(request, Refusal::kHard,
-                              "this pool serves only its owner, " + server_.owner());
-    }
-    const Circumstances now{sender.machine,
-                            sender.user,
-                            request.directory ? request.directory->path : "/",
-                            minute_of_day(),
-                            load_,
-                            [this] { return tasks_.count(); },
-                            [&] { return groups_of(sender.user); },
-                            own_program};
     std::vector<Verdict> verdicts;
     try {
-      for (wire::TaskRequest& task : request.tasks) {
-        const Decision decision = judge(rules_.config, now, task);
-        verdicts.push_back({task.number, decision.refusal, decision.reason});
-        admission.tokens.push_back(tasks_.issue_token());
-        adapt(task, decision);
+      for (wire::TaskRequest& task : admission.request.tasks) {
+        const Decision decision = examiner_.decide(sender, admission.request, task);
+        verdicts.push_back(
+            {task.number, decision.refusal, decision.refusal ? decision.reason() : ""});
+        if (decision.refusal) {
+          log_refusal(sender, verdicts.back());
+          continue;
+        }
+        adapt(task, decision, daemon_.machine());
+        admission.account = decision.shared_account.empty() ? sender.user : decision.shared_account;
+        admission.tokens.push_back(
+            tasks_.enter({.receiver = daemon_.machine(),
+                          .origin = sender.machine,
+                          .user = sender.user,
+                          .account = admission.account,
+                          .command = task.program,
+                          .arguments = {task.argv.begin() + 1, task.argv.end()}}));
       }
     } catch (const std::system_error& error) {
-      return wire::refuse_all(request, Refusal::kSoft, error.what());
+      return wire::refuse_all(admission.request, Refusal::kSoft, error.what());
     }
     return verdicts;
   }
 
-  void adapt(wire::TaskRequest& task, const Decision& decision) const {
-    drop_variable(task, "LB_ON");
-    set_variable(task, "LB_MACHINE", daemon_.machine());
-    if (decision.program.empty()) return;
-    task.program = decision.program;
-    set_variable(task, "PATH", own_search_path());
+  // Nobody must be able to fill the log.
+  void log_refusal(const Sender& sender, const Verdict& verdict) {
+    constexpr int kMostPerMinute = 100;
+    ++refusals_;
+    if (Clock::now() >= minute_ends_) {
+      minute_ends_ = Clock::now() + std::chrono::minutes(1);
+      logged_ = 0;
+    }
+    if (++logged_ > kMostPerMinute) return;
+    log_info("refused " + sender.user + '@' + sender.machine + ", " +
+             std::string(wire::kRefusalNames[static_cast<size_t>(*verdict.refusal)]) + ": " +
+             verdict.reason);
   }
 
   // Also after a refusal, so that the far end need not wait to learn of it.
-  void open_outgoing_pipes(Admission& admission, bool accepted) const {
+  void open_outgoing_pipes(const Sender& sender, Admission& admission, bool accepted) const {
     for (const PipePlan& pipe : admission.request.pipes) {
       wire::Channel& channel = admission.pipes.emplace_back();
       if (pipe.kind != PipePlan::Kind::kSource) continue;
       channel = wire::Channel(wire::connect_to(daemon_.dir().socket("lbnet")));
-      channel.send(remote::pipe_message(daemon_.machine(), pipe, "OPEN"), Milliseconds(0));
+      wire::Message opening = remote::pipe_message(daemon_.machine(), pipe, "OPEN");
+      opening.add("FORx", sender.user);
+      channel.send(opening, Milliseconds(0));
       if (!accepted)
         channel.send(remote::pipe_message(daemon_.machine(), pipe, "RFUS"), Milliseconds(0));
     }
@@ -154,9 +173,19 @@ class ReceiveManager {
       }
     }
     const pid_t keeper = ::fork();
-    if (keeper == 0) remote::receive_tasks(daemon_.dir(), std::move(admission));
+    if (keeper == 0) {
+      if (daemon_.dir().is_site()) become_account(admission);
+      remote::receive_tasks(daemon_.dir(), std::move(admission));
+    }
     if (keeper < 0)
       refuse_all(admission, Refusal::kSoft, std::string("it cannot fork: ") + std::strerror(errno));
+  }
+
+  void become_account(Admission& admission) {
+    const auto account = find_account(admission.account);
+    if (account && become(*account)) return;
+    refuse_all(admission, Refusal::kSoft, "it cannot become " + in_quotes(admission.account));
+    ::_exit(1);
   }
 
   void refuse_all(Admission& admission, Refusal kind, const std::string& reason) {
@@ -164,18 +193,20 @@ class ReceiveManager {
   }
 
   void answer(Admission& admission, std::span<const Verdict> verdicts) {
+    admission.tokens.clear();
     wire::Message reply(server_.address(), admission.origin);
     wire::write_verdicts(reply, verdicts);
     admission.channels[0].send(reply, Milliseconds(0));
   }
 
   const Daemon& daemon_;
-  Loaded<ReceiveConfig> rules_;
-  TaskCount tasks_;
-  std::optional<Load> load_;
-  LoadFeed feed_;
+  TaskRegister tasks_;
+  Examiner examiner_;
   Switchboard switchboard_;
   Server server_;
+  uint64_t refusals_ = 0;
+  uint64_t logged_ = 0;
+  Clock::time_point minute_ends_;
 };
 
 }  // namespace

@@ -57,17 +57,26 @@ void Switchboard::gather(const Sender& sender, remote::Admission admission, Mill
 
 void Switchboard::turn_away(const Sender& sender, const wire::Request& request) {
   for (const Key& key : keys_of(sender, request)) {
-    if (is_awaited(key)) arrivals_[key] = {{}, Clock::now() + kArrivalLasts};
+    if (is_awaited(key) && has_room_for(sender.user))
+      arrivals_[key] = {{}, Clock::now() + kArrivalLasts};
   }
   sweep_soon();
 }
 
 void Switchboard::arrive(const Sender& sender, const std::string& name, wire::Channel channel) {
   const Key key{sender.user, sender.machine, name};
+  if (!awaited_.contains(key) && !has_room_for(sender.user)) return;
   arrivals_.try_emplace(key, Arrival{std::move(channel), Clock::now() + kArrivalLasts});
   sweep_soon();
   const auto found = awaited_.find(key);
   if (found != awaited_.end() && try_to_complete(*found->second)) forget(found->second);
+}
+
+bool Switchboard::has_room_for(const std::string& user) const {
+  constexpr ptrdiff_t kMostUnclaimed = 2048;
+  return std::ssize(arrivals_) < kMostUnclaimed ||
+         std::distance(arrivals_.lower_bound({user, "", ""}),
+                       arrivals_.lower_bound({user + '\0', "", ""})) < kMostUnclaimed;
 }
 
 bool Switchboard::try_to_complete(Gathering& gathering) {

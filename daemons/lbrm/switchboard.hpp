@@ -39,6 +39,7 @@ class Switchboard {
 
   // One for each task and then each pipe; an empty name where nothing is awaited.
   static std::vector<Key> keys_of(const Sender& sender, const wire::Request& request);
+  bool has_room_for(const std::string& user) const;
   bool try_to_complete(Gathering& gathering);
   void forget(std::list<Gathering>::iterator gathering);
   void sweep();

@@ -9,7 +9,11 @@ class TaskManager {
  public:
   explicit TaskManager(const Daemon& daemon)
       : server_(daemon, wire::kTaskManager, wire::kLargestQuery,
-                [this](Session& session, const Sender& /*sender*/, const wire::Message& message) {
+                [this](Session& session, const Sender& sender, const wire::Message& message) {
+                  // An estimate would tell which flags other users have given a command.
+                  if (sender.uid != ::geteuid() && sender.uid != 0)
+                    return server_.refuse(session, wire::kForbidden,
+                                          "lbtim serves only lbsm and root");
                   session.send(answer(message));
                 }) {}
 

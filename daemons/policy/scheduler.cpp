@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/paths.hpp"
+#include "daemons/policy/departure.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -21,12 +22,7 @@ constexpr double kGuessedSeconds = 0.05;
 constexpr double kGuessedBytesPerSecond = 10e6;
 // Others' load below this part of a task's share is noise.
 constexpr double kNoise = 0.3;
-
-std::string shun_key(const std::string& machine, Refusal kind, const wire::Query& query,
-                     size_t task) {
-  if (kind == Refusal::kDirectory) return machine + " in " + query.directory;
-  return kind == Refusal::kHard ? machine + " for " + query.graph.tasks[task].words[0] : machine;
-}
+constexpr int kMostExplained = 3;
 
 }  // namespace
 
@@ -43,6 +39,11 @@ void Scheduler::on_loads(Loads loads) {
   loads_ = std::move(loads);
 }
 
+void Scheduler::on_new_hints(const std::string& machine) {
+  std::erase_if(shunned_,
+                [&](const auto& entry) { return entry.first.starts_with(machine + " for "); });
+}
+
 void Scheduler::on_tick(Instant now) {
   ledger_.expire(now);
   std::erase_if(shunned_, [&](const auto& entry) { return entry.second <= now; });
@@ -54,10 +55,11 @@ void Scheduler::on_start(const Ledger::Ticket& ticket, const Task& task, Instant
   pauses_.erase(task.machine);
 }
 
-std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Instant now) {
+std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Instant now,
+                                                 const Asker& asker) {
   ledger_.expire(now);
-  for (const wire::RefusedSend& refusal : query.refusals) remember_refusal(query, refusal, now);
-  Round round{query, query.graph.tasks, now};
+  Round round{query, query.graph.tasks, now, asker};
+  for (const wire::RefusedSend& refusal : query.refusals) remember_refusal(round, refusal);
   std::vector<Task>& tasks = round.tasks;
   // A later stage is taken to read about as much as the one before it.
   for (const auto& [writer, reader] : query.graph.communication) {
@@ -72,7 +74,7 @@ std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Insta
   std::vector<wire::Placement> placements;
   for (size_t i = 0; i < tasks.size(); ++i) {
     if (!tasks[i].needs_placement()) continue;
-    const std::string reason = reason_to_keep(query.graph.tasks[i]);
+    const std::string reason = reason_to_keep(round, query.graph.tasks[i]);
     const wire::Placement& placed =
         placements.emplace_back(reason.empty() ? choose(round, i) : wire::Placement{i, "", reason});
     tasks[i].machine = name_of(placed.machine);
@@ -82,10 +84,15 @@ std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Insta
   return placements;
 }
 
-std::string Scheduler::reason_to_keep(const Task& task) const {
+std::string Scheduler::reason_to_keep(const Round& round, const Task& task) const {
   const auto own_load = loads_.find(machine_);
   if (config_.placement.empty()) return "the send file allows no other machine";
   if (!task.anywhere && !is_eligible(task.words[0])) return "not eligible";
+  for (const std::string& reason : {user_must_stay(config_, round.asker.user),
+                                    task_must_stay(config_, {0, task.words[0], {task.words[0]}},
+                                                   round.query.directory, find_program_)}) {
+    if (!reason.empty()) return reason;
+  }
   if (own_load == loads_.end()) return "no loads are known";
   if (task.anywhere) return "";
   if (config_.unload && !config_.unload->holds(config_.unload->value_in(own_load->second))) {
@@ -110,8 +117,20 @@ wire::Placement Scheduler::choose(const Round& round, size_t number) const {
   const bool must_leave = round.tasks[number].anywhere;
   wire::Placement best{number, "", "no other machine can take it", true};
   double earliest = must_leave ? 1e300 : expected_finish(round, number, machine_);
+  bool any_willing = false;
+  int explained = 0;
   for (const std::string& machine : candidates()) {
     if (has_refused(round, number, machine)) continue;
+    const std::string objection =
+        round.asker.objection
+            ? round.asker.objection(machine, loads_.at(machine), round.tasks[number].words)
+            : "";
+    if (!objection.empty()) {
+      if (!any_willing && ++explained <= kMostExplained)
+        best.reason += "; hints rule out " + machine + ": " + objection;
+      continue;
+    }
+    any_willing = true;
     best.reason = must_leave ? "LB_ON=any" : "earliest expected finish";
     if (const double finish = expected_finish(round, number, machine); finish < earliest) {
       earliest = finish;
@@ -135,14 +154,24 @@ bool Scheduler::has_refused(const Round& round, size_t number, const std::string
   }
   return std::ranges::any_of(
       std::array{Refusal::kHard, Refusal::kSoft, Refusal::kDirectory}, [&](Refusal kind) {
-        const auto found = shunned_.find(shun_key(machine, kind, round.query, number));
+        const auto found = shunned_.find(shun_key(round, number, machine, kind));
         return found != shunned_.end() && found->second > round.now;
       });
 }
 
-void Scheduler::remember_refusal(const wire::Query& query, const wire::RefusedSend& refusal,
-                                 Instant now) {
-  const std::string key = shun_key(refusal.machine, refusal.kind, query, refusal.task);
+// What one user is refused says nothing of the others, unless the machine is busy.
+std::string Scheduler::shun_key(const Round& round, size_t number, const std::string& machine,
+                                Refusal kind) {
+  if (kind == Refusal::kDirectory)
+    return machine + " in " + round.asker.user + ' ' + round.query.directory;
+  if (kind != Refusal::kHard) return machine;
+  return machine + " for " + round.asker.user + ' ' + round.tasks[number].words[0];
+}
+
+void Scheduler::remember_refusal(const Round& round, const wire::RefusedSend& refusal) {
+  if (!loads_.contains(refusal.machine)) return;
+  const Instant now = round.now;
+  const std::string key = shun_key(round, refusal.task, refusal.machine, refusal.kind);
   if (refusal.kind == Refusal::kHard) shunned_[key] = now + config_.update_period;
   if (refusal.kind == Refusal::kDirectory) shunned_[key] = now + kDirectoryPause;
   // A machine that keeps on refusing, or is hung, is tried less and less often.

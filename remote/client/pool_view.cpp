@@ -16,7 +16,7 @@ void PoolView::update(std::string_view lb_dir) {
     return;
   }
   stale_at_ = wire::Clock::now() + kLifetime;
-  machine_ = MachineDir::of_this_host(folder_);
+  machine_ = MachineDir::serving(folder_);
   eligible_ = machine_ ? read_file(machine_->eligible_list()).value_or("") : "";
   if (!eligible_.starts_with(kEligibleListHeader)) eligible_.clear();
 }

@@ -18,6 +18,17 @@ std::chrono::nanoseconds now() { return std::chrono::steady_clock::now().time_si
 
 }  // namespace
 
+// A false note could pass a file off as shared, so at a site each user has notes of their own.
+std::string Notes::folder_of(const MachineDir& dir) {
+  if (!dir.is_site()) return dir.file("notes");
+  const std::string folder = "/dev/shm/lbsh-" + dir.machine() + '-' + std::to_string(::geteuid());
+  ::mkdir(folder.c_str(), 0700);
+  struct stat status {};
+  const bool own = ::lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+                   status.st_uid == ::geteuid() && (status.st_mode & 077) == 0;
+  return own ? folder : "/proc/(no notes)";
+}
+
 std::string Notes::path_of(std::string_view key) const {
   return path_from(folder_, std::to_string(std::hash<std::string_view>()(key)));
 }

@@ -20,7 +20,7 @@ class Notes {
   };
 
   explicit Notes(const MachineDir& dir) : folder_(folder_of(dir)) {}
-  static std::string folder_of(const MachineDir& dir) { return dir.file("notes"); }
+  static std::string folder_of(const MachineDir& dir);
 
   std::optional<Note> recall(std::string_view key) const;
   void write(std::string_view key, std::string_view text) const;

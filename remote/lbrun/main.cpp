@@ -40,8 +40,8 @@ int run(Command command) {
 
   if (variable("LB_MACHINE").value_or("").empty()) {
     const CommandStep step{{command}};
-    if (const auto job = Job::place(MachineDir::of_this_host(pool_folder_from_environment()),
-                                    caller, {&step, 1})) {
+    if (const auto job =
+            Job::place(MachineDir::serving(pool_folder_from_environment()), caller, {&step, 1})) {
       job->enter(0, {});
       job->start(0, {});
     }

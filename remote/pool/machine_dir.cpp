@@ -13,19 +13,50 @@ namespace lb::remote {
 std::optional<MachineDir> MachineDir::of_this_host(const std::string& pool) {
   // Another user's pool would refuse our commands, but only after it had seen them.
   const std::string link = host_link(pool);
+  const uid_t owner = pool == kSitePool ? 0 : ::geteuid();
   struct stat status {};
-  if (pool.empty() || ::lstat(link.c_str(), &status) != 0 || status.st_uid != ::geteuid())
+  if (pool.empty() || ::lstat(link.c_str(), &status) != 0 || status.st_uid != owner)
     return std::nullopt;
   const auto machine = read_link(link);
   if (!machine) return std::nullopt;
   return MachineDir(pool, *machine);
 }
 
+std::optional<MachineDir> MachineDir::serving(const std::string& personal_pool) {
+  auto personal = of_this_host(personal_pool);
+  return personal ? personal : of_this_host(std::string(kSitePool));
+}
+
 std::string MachineDir::pool_file(std::string_view name) const { return path_from(pool_, name); }
+
+std::string MachineDir::folder() const {
+  return path_from(is_site() ? "/run/lbsh" : pool_, machine_);
+}
 
 std::string MachineDir::file(std::string_view name) const { return path_from(folder(), name); }
 
+std::string MachineDir::folder_of(std::string_view daemon) const {
+  return is_site() ? file(daemon) : folder();
+}
+
+std::string MachineDir::socket(std::string_view daemon) const {
+  return path_from(folder_of(daemon), daemon) + ".sock";
+}
+
+std::string MachineDir::key_file(std::string_view name) const {
+  return path_from(pool_file(machine_), name);
+}
+
+std::string MachineDir::state_file(std::string_view name) const {
+  return is_site() ? path_from("/var/lib/lbsh/" + machine_, name) : file(name);
+}
+
+std::string MachineDir::log_file(std::string_view name) const {
+  return is_site() ? path_from("/var/log/lbsh", name) : file(name);
+}
+
 std::string MachineDir::config(std::string_view name) const {
+  if (is_site()) return path_from("/etc", name);
   // Even a dangling link counts: the pool's file might allow more than the machine's owner meant.
   struct stat status {};
   return ::lstat(file(name).c_str(), &status) == 0 ? file(name) : pool_file(name);

@@ -7,6 +7,9 @@
 
 namespace lb::remote {
 
+// A site's pool is known by this folder. Its machines keep their files where a system service does.
+constexpr std::string_view kSitePool = "/etc/lbsh";
+
 class MachineDir {
  public:
   MachineDir(std::string pool, std::string machine)
@@ -14,18 +17,27 @@ class MachineDir {
 
   // The machine that commands on this host start from, if the pool has been brought up here.
   static std::optional<MachineDir> of_this_host(const std::string& pool);
+  // That machine of the personal pool, or else of the site's.
+  static std::optional<MachineDir> serving(const std::string& personal_pool);
 
+  bool is_site() const { return pool_ == kSitePool; }
   const std::string& pool() const { return pool_; }
   const std::string& machine() const { return machine_; }
 
   std::string pool_file(std::string_view name) const;
-  std::string folder() const { return pool_file(machine_); }
+  // For what lasts only as long as the daemons run.
+  std::string folder() const;
   std::string file(std::string_view name) const;
-  std::string socket(std::string_view daemon) const { return file(daemon) + ".sock"; }
-  // The machine's own file of that name if it has one, else the pool's.
+  // The part of folder() in which that daemon may write.
+  std::string folder_of(std::string_view daemon) const;
+  std::string socket(std::string_view daemon) const;
+  std::string key_file(std::string_view name) const;
+  std::string state_file(std::string_view name) const;
+  std::string log_file(std::string_view name) const;
+  // The machine's own file of that name if it has one, else the pool's. A site's are in /etc.
   std::string config(std::string_view name) const;
   // The names that ELIGIBLE lists, which lbsm publishes so that a shell need not ask about others.
-  std::string eligible_list() const { return file("eligible"); }
+  std::string eligible_list() const { return folder_of("lbsm") + "/eligible"; }
   // Left by a client that lbsm kept waiting, to spare the next ones; lbsm removes it.
   std::string hung_marker() const { return file("lbsm.hung"); }
 

@@ -6,6 +6,7 @@
 
 #include "remote/relay/lifeline.hpp"
 #include "remote/relay/process_state.hpp"
+#include "remote/relay/stand_in.hpp"
 
 namespace lb::remote {
 namespace {
@@ -19,6 +20,7 @@ class Keeper {
                                     [this](const Frame& frame) { on_frame(frame); })) {}
 
   void run() {
+    note_start(charge_.token.get());
     try {
       if (start()) {
         for (Relay& relay : relays_) relay.deliver_frames();
@@ -27,6 +29,7 @@ class Keeper {
     } catch (const std::exception& error) {
       give_up(error.what());
     }
+    account_for_traffic();
     flush_links();
   }
 
@@ -42,7 +45,7 @@ class Keeper {
       if (terminal != nullptr) terminal->task_started(process_.pid());
       return true;
     }
-    charge_.token.reset();
+    note_end(charge_.token.get(), "noexec", error == ENOENT ? kStatusNotFound : kStatusCannotRun);
     for (Relay& relay : relays_) {
       if (&relay != &relay_) relay.task_ended();
     }
@@ -147,7 +150,9 @@ class Keeper {
     const int status =
         ending_->status == 0 && overran && !ignored(SIGPIPE) ? SIGPIPE : ending_->status;
     ends_->hand_back_files();
-    charge_.token.reset();
+    account_for_traffic();
+    note_end(charge_.token.get(), WIFSIGNALED(status) ? "signal" : "exit",
+             WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
     relay_.link().send(
         {FrameKind::kExit, 0, status, join_words(wire::usage_line(ending_->usage).words_from(0))});
     reported_ = true;
@@ -158,9 +163,18 @@ class Keeper {
   bool give_up(const std::string& reason) {
     if (to_reader_ != nullptr) ::shutdown(to_reader_->link().fd(), SHUT_WR);
     process_.kill_family();
-    charge_.token.reset();
+    if (!reported_) note_end(charge_.token.get(), "lost", kStatusLost);
     relay_.link().send({FrameKind::kLost, 0, 0, reason});
     return false;
+  }
+
+  void account_for_traffic() {
+    Traffic total;
+    for (Relay& relay : relays_) {
+      total.in += relay.link().traffic().in;
+      total.out += relay.link().traffic().out;
+    }
+    note_traffic(charge_.token.get(), total);
   }
 
   void flush_links() {

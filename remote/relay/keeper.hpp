@@ -20,7 +20,7 @@ struct Charge {
   std::map<size_t, Fd> files;
   PipeEnd in;
   PipeEnd out;
-  Fd token;  // lbrm counts the task until this is closed
+  Fd token;  // its accounting entry; lbrm counts the task until that is ended or closed
 };
 
 // The stand-in's mirror image: starts the task, relays for it, and reports its end. Returns when

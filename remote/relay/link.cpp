@@ -6,12 +6,14 @@ Link::Link(wire::Channel channel) {
   auto [socket, received] = channel.release();
   socket_ = std::move(socket);
   incoming_.append(received);
+  traffic_.in = received.size();
 }
 
 void Link::flush() {
   if (outgoing_.empty()) return;
   // After a failure the link is still read to its end, since the last frames say why it closed.
   const ssize_t sent = wire::send_some(fd(), outgoing_.bytes());
+  if (sent > 0) traffic_.out += sent;
   outgoing_.drop(sent < 0 ? outgoing_.size() : sent);
 }
 
@@ -24,6 +26,7 @@ void Link::receive() {
   const ssize_t got = ::read(fd(), room.data(), room.size());
   if (got > 0) {
     incoming_.grow(got);
+    traffic_.in += got;
   } else if (got == 0 || !wire::would_block()) {
     closed_ = true;
   }

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include "remote/relay/receipt.hpp"
 #include "remote/wire/channel.hpp"
 #include "remote/wire/frame.hpp"
 
@@ -20,6 +21,8 @@ class Link {
   // The other end has gone. Frames that it sent before may still be waiting in next().
   bool closed() const { return closed_; }
   bool flushed() const { return outgoing_.empty(); }
+  // What is waiting to go out counts as sent.
+  Traffic traffic() const { return {traffic_.in, traffic_.out + outgoing_.size()}; }
 
   void send(const Frame& frame) { wire::append_frame(outgoing_, frame); }
   void flush();
@@ -31,6 +34,7 @@ class Link {
   Fd socket_;
   wire::ByteQueue incoming_;
   wire::ByteQueue outgoing_;
+  Traffic traffic_;
   bool closed_ = false;
 };
 

@@ -17,6 +17,7 @@ struct Admission {
   std::vector<wire::Channel> channels;  // one for each task; the first brought the request
   std::vector<Fd> tokens;               // one for each task
   std::vector<wire::Channel> pipes;     // one for each line of UPIP; closed for a local pipe
+  std::string account;                  // which lbrm's child becomes, at a site
 };
 
 // In a child of lbrm, as the user: checks the files, agrees with the far ends of the pipes, answers

@@ -162,6 +162,18 @@ std::string encode(const Message& message) {
 
 Message decode(std::string_view text) { return Decoder(text).run(); }
 
+std::string encode_line(const Line& line) {
+  std::string text;
+  append_line(text, "", line);
+  return text;
+}
+
+Line decode_line(std::string_view text) {
+  Line line;
+  for (const std::string_view word : split_words(text, " ")) line.add(unescape(word));
+  return line;
+}
+
 std::optional<Message> MessageBuffer::next() {
   if (!std::string_view("FROM ").starts_with(std::string_view(bytes_).substr(0, 5))) {
     throw Error("line 1: a message begins with FROM");

@@ -7,6 +7,9 @@ namespace lb::wire {
 std::string encode(const Message& message);
 // Takes exactly one message. Throws Error, which names the line.
 Message decode(std::string_view text);
+// One line of words by itself, escaped as in a message. Only encode_line() deals in the newline.
+std::string encode_line(const Line& line);
+Line decode_line(std::string_view text);
 
 // Cuts a stream of bytes into messages.
 class MessageBuffer {
@@ -15,6 +18,7 @@ class MessageBuffer {
 
   void append(std::string_view bytes) { bytes_ += bytes; }
   bool empty() const { return bytes_.empty(); }
+  size_t size() const { return bytes_.size(); }
   // Throws Error as soon as the bytes cannot be the start of a message within the limit.
   std::optional<Message> next();
   // What has arrived after the last message.

@@ -1,4 +1,4 @@
-// The text messages that all components exchange; docs/protocol.md describes them.
+// The text messages that all components exchange; man/lb-protocol.7 describes them.
 #pragma once
 
 #include <concepts>

@@ -1,6 +1,7 @@
 """Real pools for tests: on loopback, or on the hosts of tests/testbed."""
 
 import contextlib
+import json
 import os
 import pwd
 import re
@@ -98,6 +99,9 @@ class Pool:
         result = self.run(["lbc", *words])
         assert result.returncode == 0, f"lbc {' '.join(words)}: {result.stdout}{result.stderr}"
         return result.stdout
+
+    def status(self, machine):
+        return json.loads(self.run(["lbc", "status", "--json", "--on", machine]).stdout)["machines"][0]
 
     def pid(self, machine, daemon):
         return int((self.dir / machine / f"{daemon}.pid").read_text())

@@ -69,10 +69,12 @@ class Loopback(LbcTest):
 
     def test_check(self):
         pool = self.use(LoopbackPool())
+        (pool.work / "Render").touch()
         for text, status, said in (("LBCONFIG SEND\nEND\n", 0, "file: no errors"),
                                    ("LBCONFIG SEND\nELIGIBLE\nCOMMAND SORT\nEND\n", 2, "file:3: there is no command 'SORT'"),
                                    ("LBCONFIG RECEIVE\nMACHINE a\nALLUSERS\nNOTUSER Root\nALLTIMES\nALLCOMMANDS\nEND\n",
-                                    2, "file:4: there is no user 'Root', but there is 'root'")):
+                                    2, "file:4: there is no user 'Root', but there is 'root'"),
+                                   (f"LBCONFIG SEND\nNOTCOMMAND {pool.work}/render\nEND\n", 2, "/Render'; these names")):
             (pool.work / "file").write_text(text)
             result = pool.run(["lbc", "check", "file"])
             self.assertEqual(result.returncode, status)

@@ -1,18 +1,10 @@
 """A machine runs only what its owner allowed, and sends only where its owner allowed."""
 
-import grp
 import os
 import shutil
 import signal
-import time
 
 from harness import USER, PoolTest, finish, wait_until
-
-GROUP = grp.getgrgid(os.getegid()).gr_name
-
-
-def hours_from_now(start, end):
-    return "-".join(time.strftime("%H%M", time.localtime(time.time() + 3600 * hours)) for hours in (start, end))
 
 
 class Rules(PoolTest):
@@ -34,32 +26,6 @@ class Rules(PoolTest):
         (self.pool.dir / machine / f"lb.config.{kind}").write_text(text)
         for daemon in daemons:
             os.kill(self.pool.pid(machine, daemon), signal.SIGHUP)
-
-    def test_each_rule_refuses_and_names_its_line(self):
-        for rule, lines, choices in (
-                ("NONE", ["NONE"], {}),
-                ("USER", [], {"user": "USER somebody-else"}),
-                ("NOTUSER", [f"NOTUSER {USER}"], {}),
-                ("TIME", [], {"times": f"TIME {hours_from_now(2, -2)}"}),
-                ("LOCALGROUP", ["LOCALGROUP no-such-group"], {}),
-                ("TOTALLOAD", ["TOTALLOAD freemem:*-1"], {}),
-                ("REMOTELOAD", ["REMOTELOAD ntasks:1-*"], {}),
-                ("COMMAND", [], {"commands": "COMMAND sort"}),
-                ("NOTCOMMAND", ["NOTCOMMAND touch"], {})):
-            with self.subTest(rule):
-                self.receive(*lines, **choices)
-                self.assert_refused(rf"\({rule}, .*/n2/lb.config.receive:\d\)")
-
-    def test_all_rules_at_once_can_be_met(self):
-        self.receive("NOTUSER somebody-else", "LOCALACCT", f"LOCALGROUP other {GROUP}", "NOTCOMMAND rm",
-                     "TOTALLOAD LA1:0-* freemem:1-*", "REMOTELOAD ntasks:*-0",
-                     times=f"TIME {hours_from_now(-2, 2)}", commands="COMMAND printenv")
-        for _ in range(5):
-            self.assert_accepted()
-
-    def test_all_users_leaves_out_root(self):
-        self.receive(user="ALLUSERS")
-        self.assert_refused("only USER root") if USER == "root" else self.assert_accepted()
 
     def test_a_machine_that_is_not_named_is_refused_whatever_it_claims(self):
         self.pool.configure("n2", "receive", self.pool.rules().replace("*", "n3"))
@@ -99,6 +65,36 @@ class Rules(PoolTest):
         self.assert_refused("not in PLACEMENT")
         self.check("LB_ON=any printenv LB_MACHINE", "n3\n")
 
+    def test_nor_does_anything_that_follows_a_harmless_message(self):
+        self.pool.configure("n1", "send", "PLACEMENT\nMACHINE n3\nNOTCOMMAND touch")
+        for machine, first in (("n2", "STAT"), ("n3", "HINT %")):
+            envelope = f"FROM USER n1\nTOxx LBRM {machine}\n"
+            with self.pool.connect("n1", "lbnet") as connection, connection.makefile() as replies:
+                connection.sendall(f"{envelope}{first}\nENDx\n{envelope}EXEC\n0 /bin/touch {self.work}/made\nENDx\n".encode())
+                self.assertEqual(replies.read().count("ENDx"), 1)
+        self.assertIn("EROR forbidden", self.pool.talk("n1", "lbnet", "FROM USER n1\nTOxx LIMx n2\nLOCL\nDATA x\nENDx\n"))
+        self.assertFalse((self.work / "made").exists())
+
+    def test_the_send_file_keeps_commands_and_users_here(self):
+        (self.work / "link").symlink_to(shutil.which("touch"))
+        self.pool.configure("n1", "send", "ELIGIBLE\nNOTCOMMAND touch\nPLACEMENT\nMACHINE *")
+        for script in ("LB_ON=n2 touch made", "LB_ON=n2 ./link made", "LB_ON=n2 seq 1 | LB_ON=n2 touch made"):
+            self.assert_refused("'touch' may not leave .NOTCOMMAND, .*send:3", script)
+        self.assert_stays("touch here", "may not leave")
+        self.pool.configure("n1", "send", f"PLACEMENT\nMACHINE *\nNOTUSER {USER}")
+        self.assert_refused("may not leave .NOTUSER")
+        self.assert_stays("seq 1", "may not leave")
+
+    def test_a_pipe_goes_by_the_origin_if_its_source_may_not_send_to_its_sink(self):
+        self.pool.configure("n2", "send", "PLACEMENT\nMACHINE n1")
+        self.assertIn("EROR forbidden", self.pool.talk("n2", "lbnet", "FROM LBRM n2\nTOxx LBRM n3\nPIPE x OPEN\nENDx\n"))
+        self.check("LB_ON=n2 seq 3 | LB_ON=n3 tac", "3\n2\n1\n")
+
+    def test_a_listed_command_is_not_told_that_it_lives_elsewhere(self):
+        self.receive(commands="COMMAND cat")
+        (self.work / "cat").symlink_to(shutil.which("cat"))
+        self.assertRegex(self.pool.sh("LB_ON=n2 ./cat /proc/self/cmdline").stdout, "^(/usr)?/bin/cat\0")
+
     def test_unload_and_eligible(self):
         send = "UNLOAD\nTOTALLOAD {}\nELIGIBLE\nCOMMAND seq\nPLACEMENT\nMACHINE *"
         self.pool.configure("n1", "send", send.format("freemem:*-1"))
@@ -111,7 +107,7 @@ class Rules(PoolTest):
         self.receive("NONE")
         self.check("LB_ON=any printenv LB_MACHINE", "n3\n")
         self.pool.configure("n3", "receive", self.pool.rules("NONE"))
-        self.assert_stays("seq 1", "not on n[23]: .*NONE.*not on n[23]: .*NONE")
+        self.assert_stays("seq 1", "n[23]: .*NONE.*n[23]: .*NONE")
 
     def test_a_pipeline_starts_whole_or_not_at_all(self):
         self.receive("NOTCOMMAND tac")

@@ -20,8 +20,9 @@ lb_unit_test(remote
   SOURCES remote/codec_test.cpp remote/files_test.cpp remote/messages_test.cpp
   USES lb_remote)
 lb_unit_test(daemons
-  SOURCES daemons/acceptance_test.cpp daemons/config_test.cpp daemons/scheduler_test.cpp
-  USES lb_daemons_policy)
+  SOURCES daemons/acceptance_test.cpp daemons/config_test.cpp daemons/hints_test.cpp
+          daemons/scheduler_test.cpp
+  USES lb_daemons_accounts lb_daemons_policy)
 
 lb_unit_test(parser
   SOURCES parser/dump.cpp parser/parser_test.cpp parser/pattern_test.cpp parser/random_script.cpp

@@ -22,9 +22,8 @@ struct Receiver {
         parse_receive_config("LBCONFIG RECEIVE\nMACHINE a\n" + rules + "\nEND", "f");
     const Decision decision = judge(config, now, {0, argv[0], argv, environment});
     if (!decision.refusal) return "ACPT";
-    const std::string rule = decision.reason.substr(decision.reason.rfind('(') + 1);
     return std::string(wire::kRefusalNames[static_cast<int>(*decision.refusal)]) + ' ' +
-           rule.substr(0, rule.find(','));
+           decision.rule;
   }
 
   Circumstances now{"a",
@@ -33,8 +32,12 @@ struct Receiver {
                     23 * 60,
                     Load{.la1 = 2, .freemem = 100},
                     [] { return 3; },
-                    [] { return std::optional(Words{"staff"}); },
-                    fake_program};
+                    [](const std::string& name) {
+                      return Account{name, name == "toor" ? 0U : 1000U};
+                    },
+                    [](const Account& /*account*/) { return Words{"staff"}; },
+                    fake_program,
+                    [](const std::string& path) { return path == "/usr/bin/xz"; }};
 };
 
 }  // namespace
@@ -66,7 +69,7 @@ TEST_CASE_METHOD(Receiver, "every rule, met and not met") {
 }
 
 TEST_CASE_METHOD(Receiver, "what is not known to be allowed is refused") {
-  now.local_groups = [] { return std::nullopt; };
+  now.find_account = [](const std::string& /*name*/) { return std::nullopt; };
   CHECK(answer("LOCALACCT") == "hard LOCALACCT");
   now.load.reset();
   CHECK(answer("TOTALLOAD LA1:0-*") == "soft TOTALLOAD");
@@ -74,6 +77,12 @@ TEST_CASE_METHOD(Receiver, "what is not known to be allowed is refused") {
   CHECK(answer("ALLUSERS") == "hard ALLUSERS");
   CHECK(answer("ALLUSERS\nUSER root") == "ACPT");
   CHECK(judge({}, now, {}).refusal == wire::Refusal::kHard);
+}
+
+TEST_CASE_METHOD(Receiver, "root under another name is still root") {
+  now.user = "toor";
+  CHECK(answer("ALLUSERS") == "hard ALLUSERS");
+  CHECK(answer("USER toor") == "ACPT");
 }
 
 TEST_CASE_METHOD(Receiver, "a listed command is the receiver's own file under its own name") {
@@ -88,7 +97,11 @@ TEST_CASE_METHOD(Receiver, "and may not be made to start another") {
   CHECK(answer("COMMAND sort", {"sort", "--co=sh"}) == "hard COMMAND");
   CHECK(answer("COMMAND sort", {"sort"}, {"LD_PRELOAD=x"}) == "hard COMMAND");
   CHECK(answer("COMMAND cc", {"cc", "-c", "-Wl,-Bstatic"}) == "ACPT");
-  for (const char* option : {"-wrapper", "-B.", "-fplugin=x", "-Wl,-plugin,x", "@more"}) {
+  CHECK(answer("COMMAND cc", {"cc", "-Wl,-Bsymbolic,-z,now", "-fuse-ld=gold"}) == "ACPT");
+  CHECK(answer("COMMAND sort", {"sort"}, {"PYTHONPATH=x"}) == "ACPT");
+  CHECK(answer("COMMAND xz", {"xz"}, {"PYTHONPATH=x"}) == "hard COMMAND");
+  for (const char* option : {"--pref=.", "--for-linker=-plugin", "-fuse-ld=a/../b", "-wrapper",
+                             "-B.", "-fplugin=x", "-Wl,-plugin,x", "@more"}) {
     CHECK(answer("COMMAND cc", {"cc", option}) == "hard COMMAND");
   }
 }

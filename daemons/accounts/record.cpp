@@ -1,0 +1,84 @@
+#include "daemons/accounts/record.hpp"
+
+#include "remote/wire/codec.hpp"
+
+namespace lb::daemons {
+namespace {
+
+constexpr std::string_view kFirstWord = "lbacct1";
+constexpr std::string_view kLastWord = "end";
+constexpr size_t kLongestCommandLine = 4096;
+
+constexpr std::pair<std::string_view, std::string TaskRecord::*> kTexts[] = {
+    {"id", &TaskRecord::id},           {"receiver", &TaskRecord::receiver},
+    {"origin", &TaskRecord::origin},   {"user", &TaskRecord::user},
+    {"account", &TaskRecord::account}, {"outcome", &TaskRecord::outcome},
+    {"command", &TaskRecord::command}};
+constexpr std::pair<std::string_view, int64_t TaskRecord::*> kNumbers[] = {
+    {"status", &TaskRecord::status},
+    {"start_us", &TaskRecord::start_us},
+    {"end_us", &TaskRecord::end_us},
+    {"cpu_us", &TaskRecord::cpu_us},
+    {"memory_kb", &TaskRecord::memory_kb},
+    {"read_bytes", &TaskRecord::read_bytes},
+    {"written_bytes", &TaskRecord::written_bytes},
+    {"net_in_bytes", &TaskRecord::net_in_bytes},
+    {"net_out_bytes", &TaskRecord::net_out_bytes}};
+
+// Fields that a later release adds are passed over.
+void read_fields(const wire::Line& line, TaskRecord& record) {
+  for (size_t i = 0; i < line.size(); ++i) {
+    const std::string& word = line.word(i);
+    const std::string key = word.substr(0, word.find('='));
+    const std::string value = word.substr(std::min(key.size() + 1, word.size()));
+    if (key == "arg") record.arguments.push_back(value);
+    for (const auto& [name, field] : kTexts) {
+      if (key == name) record.*field = value;
+    }
+    for (const auto& [name, field] : kNumbers) {
+      if (key == name) record.*field = wire::Line::of(value).number<int64_t>(0);
+    }
+  }
+}
+
+}  // namespace
+
+std::string record_line(const TaskRecord& record) {
+  wire::Line line = wire::Line::of(kFirstWord);
+  for (const auto& [name, field] : kNumbers)
+    line.add(std::string(name) + '=' + std::to_string(record.*field));
+  for (const auto& [name, field] : kTexts)
+    line.add(std::string(name) + '=' + (record.*field).substr(0, kLongestCommandLine));
+  size_t room = kLongestCommandLine;
+  for (const std::string& argument : record.arguments) {
+    const bool fits = argument.size() < room;
+    line.add("arg=" + (fits ? argument : argument.substr(0, room) + "..."));
+    if (!fits) break;
+    room -= argument.size() + 1;
+  }
+  line.add(kLastWord);
+  return wire::encode_line(line);
+}
+
+std::optional<TaskRecord> parse_record(std::string_view line) {
+  return parse_entry(std::string(line) + '\n');
+}
+
+std::optional<TaskRecord> parse_entry(std::string_view text) {
+  const auto lines = split_words(text.substr(0, text.rfind('\n') + 1), "\r\n");
+  if (lines.empty()) return std::nullopt;
+  try {
+    const wire::Line first = wire::decode_line(lines[0]);
+    if (first.word(0) != kFirstWord || first.word(first.size() - 1) != kLastWord)
+      return std::nullopt;
+    TaskRecord record;
+    read_fields(first, record);
+    for (const std::string_view line : std::span(lines).subspan(1))
+      read_fields(wire::decode_line(line), record);
+    return record;
+  } catch (const wire::Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace lb::daemons
