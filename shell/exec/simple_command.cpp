@@ -130,14 +130,16 @@ Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Then then
   if (command.has_array_operands) return run_with_array_operands(shell, command, then);
   const auto fields = shell.field_pool.lease();
   for (const parser::Word& word : command.words) expand_fields(shell, word, *fields);
-  if (command.name && command.assignments.empty() && command.redirections.empty() &&
-      !shell.options.xtrace) {
-    return run_named(shell, command, symbol_of(command.name), *fields, then);
-  }
   if (fields->size() == 0) return run_in_full(shell, command, nullptr, *fields, then);
   const parser::NameRef name(command.name ? *command.name
                                           : shell.symbols.intern(fields->view()[0]));
-  return run_in_full(shell, command, &symbol_of(name), *fields, then);
+  const bool is_bare =
+      command.assignments.empty() && command.redirections.empty() && !shell.options.xtrace;
+  const Outcome outcome = is_bare ? run_named(shell, command, symbol_of(name), *fields, then)
+                                  : run_in_full(shell, command, &symbol_of(name), *fields, then);
+  if (fields->size() > 0 && !shell.out.is_capturing())
+    shell.last_argument.swap(fields->view().back());
+  return outcome;
 }
 
 }  // namespace lb::shell

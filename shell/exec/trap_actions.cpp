@@ -11,6 +11,7 @@ Outcome run_action(Shell& shell, const std::string action) {
   const Override status(shell.status, shell.status);
   const Override statuses(shell.computed.pipe_statuses, shell.computed.pipe_statuses);
   const Override last_status(shell.computed.last_status, shell.computed.last_status);
+  const Override last_argument(shell.last_argument, shell.last_argument);
   const Override errexit(shell.errexit_ignored, false);
   try {
     return run_text(shell, action);

@@ -156,6 +156,7 @@ Candidates ask_function(Shell& shell, const std::string& function,
   shell.variables.hide(symbol_of(name));
   shell.variables.unset(symbol_of(name));
   const Override status(shell.status, shell.status);
+  const Override last_argument(shell.last_argument, shell.last_argument);
   const Override errexit(shell.errexit_ignored, true);
   run_text(shell, call_of(parser::single_quoted(function), context));
   const parser::Parameter all{

@@ -23,6 +23,7 @@ void PromptSource::run_prompt_command() {
     const Override status(shell_.status, shell_.status);
     const Override statuses(shell_.computed.pipe_statuses, shell_.computed.pipe_statuses);
     const Override last_status(shell_.computed.last_status, shell_.computed.last_status);
+    const Override last_argument(shell_.last_argument, shell_.last_argument);
     const Override errexit(shell_.errexit_ignored, true);
     const Outcome outcome = run_text(shell_, command);
     if (outcome.jump == Jump::Exit) exit_shell(shell_, outcome.status);

@@ -29,6 +29,7 @@ void set_initial_variables(Shell& shell, char* const* environment) {
   const Override exports_nothing(shell.options.allexport, false);
   shell.variables.import_environment(environment);
   shell.lineno.variable = {};
+  if (!shell.options.posix) shell.symbols.intern("_").variable = {.kind = Variable::Kind::Computed};
   shell.assign("IFS", " \t\n");
   shell.variables.change(shell.optind).set(1);
   shell.variables.change(shell.symbols.intern("PPID")).set(::getppid());

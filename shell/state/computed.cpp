@@ -125,6 +125,7 @@ constexpr Computed kComputed[] = {
      }},
     {"SRANDOM", [](Shell&) { return scalar(system_random()); }},
     {"UID", [](Shell&) { return scalar(::getuid()); }},
+    {"_", [](Shell& shell) { return scalar(shell.last_argument); }},
 };
 static_assert(std::ranges::is_sorted(kComputed, {}, &Computed::name));
 

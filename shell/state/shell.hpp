@@ -112,7 +112,8 @@ struct Shell {
   int status = 0;
   pid_t pid = 0;
   pid_t last_background = 0;
-  std::string directory;  // as the user named it; empty if unknown
+  std::string last_argument;  // $_
+  std::string directory;      // as the user named it; empty if unknown
 
   std::vector<std::string> saved_directories;  // by pushd, the latest first
   ComputedState computed{monotonic_microseconds()};

@@ -195,6 +195,13 @@ repeats
 1 1 1 unset
 -- differs bash
 
+## $_ is the last argument of the last command
+mkdir -p 'a dir' && cd "$_"; echo "${PWD##*/}" word
+echo "$_" "$(: other)"
+-- out
+a dir word
+word 
+
 ## FUNCNAME and BASH_SOURCE
 echo 'echo "${BASH_SOURCE[@]}"; inner() { echo "${FUNCNAME[@]}" "${BASH_SOURCE[@]}" "${BASH_LINENO[@]}"; }' >lib
 . ./lib; outer() { inner; }

@@ -4,7 +4,9 @@
 import argparse
 import math
 import os
+import pty
 import shutil
+import signal
 import statistics
 import subprocess
 import tempfile
@@ -72,6 +74,33 @@ def compare_start(shells, env):
     print("| peak memory (KiB) |", *(f"{size} |" for size in sizes), "|")
 
 
+def time_to_prompt(shell, home):
+    env = {"PATH": "/usr/bin:/bin", "HOME": home, "TERM": "xterm", "PS1": "ready>", "HISTSIZE": "100000", "HISTFILE": f"{home}/history"}
+    Path(env["HISTFILE"]).write_text("".join(f"make -C project/{n} check\n" for n in range(100000)))
+    start = time.perf_counter()
+    pid, terminal = pty.fork()
+    if pid == 0:
+        os.execve(shell, [shell, *(["--norc"] if shell.endswith("bash") else [])], env)
+    times = []
+    for wanted, keys in ((b"ready>", b"echo $((6 * 7))\r"), (b"42", b"")):
+        seen = b""
+        while wanted not in seen:
+            seen += os.read(terminal, 4096)
+        times.append(time.perf_counter() - start)
+        os.write(terminal, keys)
+    os.kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+    os.close(terminal)
+    return times
+
+
+def compare_prompt(shells, home):
+    samples = [[time_to_prompt(shell, home) for _ in range(11)] for shell in shells]
+    for index, label in enumerate(("first prompt", "first result")):
+        medians = (statistics.median(each[index] for each in runs) * 1000 for runs in samples)
+        print(f"| {label}, 100,000 lines of history (ms) |", *(f"{m:.1f} |" for m in medians), "|")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lbsh")
@@ -104,7 +133,7 @@ def main():
         if ratios:
             print(f"| **geometric mean**, without † |{' |' * len(shells)} **{statistics.geometric_mean(ratios):.2f}** |")
         if not arguments.names:
-            compare_start(shells, env)
+            compare_prompt(shells, name) if arguments.bash else compare_start(shells, env)
 
 
 if __name__ == "__main__":
