@@ -135,14 +135,16 @@ class Terminal(PoolTest):
 
     def test_control_z_bg_and_fg(self):
         self.open("-i")
-        self.command("LB_ON=n2 sh -c 'echo $$ >pid; until [ -e go ]; do sleep 0.01; done; read x; echo got $x'")
+        # It waits without forking: a shell that is caught in vfork cannot stop, on any machine.
+        os.mkfifo(self.work / "go")
+        self.command("LB_ON=n2 sh -c 'echo $$ >pid; read x <go; read x; echo got $x'")
         task = self.pool.read_pid("pid")
         self.type(CONTROL_Z)
         self.expect("Stopped")
         self.assertEqual(state_of(task), "T")
         self.command("bg")
         wait_until(lambda: state_of(task) != "T", "it runs in the background")
-        (self.work / "go").touch()
+        (self.work / "go").write_text("\n")
         wait_until(lambda: state_of(task) == "T", "it is stopped for reading")
         self.command("until jobs >list; grep -q Stopped list; do sleep 0.01; done; fg")
         wait_until(lambda: state_of(task) != "T", "it runs in the foreground")
