@@ -75,6 +75,9 @@ void Inbound::deliver(Tunnel& tunnel, const Opening& opening) const {
     tunnel.decline(
         opening, wire::encode(wire::error_message(self, {wire::kUser, tunnel.peer()}, kind, text)));
   };
+  // A revocation holds for a warm tunnel at once, and not only from the next tick.
+  if (daemon_.dir().is_site() && !tunnel.is_in(roster_or_empty(daemon_.dir().pool())))
+    return decline(wire::kForbidden, "this machine's certificate is revoked");
   if (opening.component == wire::kNetwork && daemon_.dir().is_site())
     return tunnel.decline(opening, roster_reply(daemon_.dir()));
   if (opening.component != wire::kReceiveManager && opening.component != wire::kLoadManager) {

@@ -43,6 +43,8 @@ void Outbound::carry(Departure departure) {
   while (!warm.empty()) {
     Tunnel& tunnel = *warm.back()->tunnel;
     warm.pop_back();
+    const remote::MachineDir& dir = daemon_.dir();
+    if (dir.is_site() && !tunnel.check_against(roster_or_empty(dir.pool()))) continue;
     if (tunnel.is_sound()) return depart(tunnel, std::move(departure));
   }
   dial(std::move(departure));

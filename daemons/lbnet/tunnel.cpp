@@ -210,7 +210,7 @@ void Tunnel::explain_silence(std::string_view kind, const std::string& text) {
 bool Tunnel::is_congested() const { return passage_ && passage_->inward.size() >= kHighWater; }
 
 bool Tunnel::check_against(const Roster& roster) {
-  const bool admitted = roster.admits(peer_, tls_.peer_serial());
+  const bool admitted = is_in(roster);
   if (!admitted) break_off(peer_ + " is not in the pool, or its certificate is revoked");
   return admitted;
 }

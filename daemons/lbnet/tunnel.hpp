@@ -32,7 +32,8 @@ class Tunnel {
 
   // Empty until the handshake has proven it.
   const std::string& peer() const { return peer_; }
-  // Breaks off unless the peer and its certificate are in the roster. Tells whether they are.
+  bool is_in(const Roster& roster) const { return roster.admits(peer_, tls_.peer_serial()); }
+  // Breaks off unless it is in the roster, and tells whether it is.
   bool check_against(const Roster& roster);
   bool serves(const std::string& user) const { return passage_ && passage_->opening.user == user; }
   bool is_free() const { return !passage_; }

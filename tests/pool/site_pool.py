@@ -106,7 +106,8 @@ class SitePool(HostPool):
             self.admin(host, "lbc start")
         self.await_sound()
         self.first_answer = self.script("ann", "LB_ON=b /bin/true")
-        for host in self.machines:
+        # a comes last, so that its hints are fresh.
+        for host in reversed(self.machines):
             self.set_rules(host, "receive", OPEN_RULES)
 
     def close(self):

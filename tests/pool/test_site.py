@@ -202,7 +202,9 @@ class Site(PoolTest):
         self.assertNotEqual(self.pool.admin("c", certificate), first)
 
         shell = self.hold_a_task(host="c")
+        self.assert_prints("ann", "LB_ON=a hostname", "a\n", "c")
         self.pool.admin("a", "lbc site revoke c")
+        self.assertNotEqual(self.pool.script("ann", "LB_ON=a touch made", "c").returncode, 0)
         self.assertEqual(finish(shell).returncode, 125)
         self.assertEqual([machine["name"] for machine in self.pool.report("b", "ann", "site", "list")["machines"]], ["a", "b"])
         self.assertNotEqual(self.pool.script("ann", "LB_ON=b touch made", "c").returncode, 0)
