@@ -8,7 +8,7 @@
 namespace lb::shell {
 namespace {
 
-constexpr size_t kFirstCapacity = 256;
+constexpr size_t kFirstCapacity = 128;
 constexpr size_t kFewestToCollect = 1024;
 
 // FNV-1a: for names this short it is several times as fast as std::hash.
@@ -45,7 +45,7 @@ Symbol& SymbolTable::intern(std::string_view text) {
   const auto builtin = std::ranges::lower_bound(builtins_, text, {}, &Builtin::name);
   if (builtin != builtins_.end() && builtin->name == text) symbol.builtin = &*builtin;
   if (is_computed(text)) symbol.variable.kind = Variable::Kind::Computed;
-  if (++count_ * 2 > slots_.size()) rebuild(slots_.size() * 2);
+  if (++count_ * 4 > slots_.size() * 3) rebuild(slots_.size() * 2);
   return symbol;
 }
 

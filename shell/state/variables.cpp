@@ -14,7 +14,9 @@ void require_writable(const Symbol& symbol) {
 }  // namespace
 
 void Variables::import_environment(char* const* environment) {
-  exported_.reserve(64);
+  size_t count = 0;
+  while (environment[count]) ++count;
+  exported_.reserve(count + 2);  // and PWD and OLDPWD
   for (; *environment; ++environment) {
     const std::string_view entry = *environment;
     const size_t length = parser::name_length(entry);
