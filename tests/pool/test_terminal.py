@@ -128,6 +128,8 @@ class Terminal(PoolTest):
         self.open("-i")
         self.command("LB_ON=n2 sh -c 'sh -c \"echo \\$\\$ >pid; exec sleep 600\"; :'")
         child = self.pool.read_pid("pid")
+        # Until its exec, the inner shell catches SIGINT and may defer it.
+        wait_until(lambda: self.pool.processes().get(child) == "sleep", "the child sleeps")
         self.type(CONTROL_C)
         self.command("echo status $?")
         self.expect("status 130")
