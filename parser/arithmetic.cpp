@@ -256,6 +256,7 @@ class Compiler {
     for (size_t at = length; length > 0 && at < text_.size() && (depth > 0 || text_[at] == '[');
          ++at) {
       depth += (text_[at] == '[') - (text_[at] == ']');
+      if (text_[at] == '\\') ++at;
       if (depth > 0) continue;
       target.subscript_text = text_.substr(length + 1, at - length - 1);
       length = at + 1;

@@ -47,6 +47,12 @@ class WordBuilder {
   }
   void add_single_quoted();
   void add_dollar_quoted();
+  // In "${v:-$'\n'}", which POSIX reads as plain text.
+  bool take_dollar_before_quote() {
+    if (is_posix() || cursor_.empty() || !cursor_.verbatim().starts_with("$'")) return false;
+    cursor_.bump();
+    return true;
+  }
 
   bool add_variable(bool quoted);
   bool add_position(bool quoted, bool in_braces);

@@ -114,7 +114,8 @@ struct unless_posix {
 // Parameter expansion.
 
 struct unquoted_operand : seq<star<unquoted_parts<'}'>>, must<closing<'}'>>> {};
-struct quoted_operand : seq<star<sor<text_until<kQuoted, '"', '}'>, escaped_in_quotes<'"', '}'>,
+struct quoted_operand : seq<star<sor<seq<act<&B::take_dollar_before_quote>, dollar_single_quoted>,
+                                     text_until<kQuoted, '"', '}'>, escaped_in_quotes<'"', '}'>,
                                      double_quoted<'}'>, expansion<kQuoted>>>,
                             must<closing<'}'>>> {};
 

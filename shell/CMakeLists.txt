@@ -36,7 +36,8 @@ add_executable(lbsh main.cpp)
 target_link_libraries(lbsh PRIVATE lb_shell lb_shell_balance)
 # No relocations to apply at start, and no symbols for each forked child to bind again.
 target_compile_options(lb_shell PUBLIC -fno-pie -fno-plt)
-target_compile_options(lb_parser PRIVATE -fno-pie -fno-plt $<$<CONFIG:Release>:-O3>)
+# At -O3, GCC 12 sees overlaps in std::string that are not there (its bug 105329).
+target_compile_options(lb_parser PRIVATE -fno-pie -fno-plt -Wno-restrict $<$<CONFIG:Release>:-O3>)
 target_link_options(lb_shell INTERFACE -no-pie)
 target_link_options(lb_parser INTERFACE -no-pie)
 target_link_options(lbsh PRIVATE -static-libstdc++ -static-libgcc)

@@ -95,6 +95,10 @@ void change_type(Shell& shell, const Request& request, Symbol& symbol) {
 }
 
 void change_marks(Shell& shell, const Request& request, Symbol& symbol) {
+  if (request.adds('x') && symbol.variable.kind == Kind::Computed) {  // as in `export UID`
+    const Value now = value_at(shell, {&symbol});
+    shell.variables.change(symbol) = now;
+  }
   if (request.adds('x')) shell.variables.export_variable(symbol);
   if (request.removes('x')) shell.variables.change_attributes(symbol).exported = false;
   if (request.adds('r')) shell.variables.change_attributes(symbol).readonly = true;
@@ -133,6 +137,10 @@ void make_reference(Shell& shell, Symbol& symbol, const Operand& operand) {
 }
 
 void declare_one(Shell& shell, const Request& request, const std::string& arg) {
+  if (request.makes_local && std::string_view(arg) == "-") {
+    if (!shell.frame.call->options_to_restore) shell.frame.call->options_to_restore = shell.options;
+    return;
+  }
   const Operand operand = parse_operand(shell, arg);
   Symbol& named = shell.symbols.intern(operand.name);
   std::optional<Variables::Global> global;

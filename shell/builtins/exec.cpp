@@ -8,6 +8,8 @@ namespace lb::shell {
 Outcome builtin_exec(Shell& shell, Args args) {
   const Args command = after_double_dash(args);
   if (command.empty()) return {};
+  if (args[1] == "-a" || args[1] == "-c" || args[1] == "-l")
+    throw Error{"bash's " + args[1] + " is not supported", kMisuse};
   return exec_external(shell, shell.programs.find(command[0]), command);
 }
 

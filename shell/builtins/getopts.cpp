@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
 #include "shell/expand/places.hpp"
@@ -17,7 +19,12 @@ class Scanner {
       : shell_(shell), silent_(letters.starts_with(':')), letters_(letters), arguments_(arguments) {
     const Variable& optind = shell.optind.variable;
     index_ = std::max<int64_t>(optind.value.number().value_or(1), 1) - 1;
-    offset_ = optind.stamp == shell.getopts.optind_stamp ? shell.getopts.offset : 0;
+    auto& offsets = shell.getopts_offsets;
+    const auto known = std::ranges::find(offsets, optind.stamp, &std::pair<int64_t, size_t>::first);
+    if (known != offsets.end()) {
+      offset_ = known->second;
+      offsets.erase(known);
+    }
     // Within a group, OPTIND already names the argument after it.
     if (offset_ > 0 && index_ > 0 && index_ <= arguments.size()) {
       const std::string_view group = arguments[index_ - 1];
@@ -40,7 +47,10 @@ class Scanner {
 
   void save_place() const {
     shell_.variables.change(shell_.optind).set(static_cast<int64_t>(index_ + 1));
-    shell_.getopts = {shell_.optind.variable.stamp, group_.empty() ? 0 : offset_};
+    constexpr size_t kMostUnfinished = 64;
+    auto& offsets = shell_.getopts_offsets;
+    if (offsets.size() == kMostUnfinished) offsets.erase(offsets.begin());
+    if (!group_.empty()) offsets.emplace_back(shell_.optind.variable.stamp, offset_);
   }
 
  private:
@@ -57,7 +67,8 @@ class Scanner {
 
   Found complain(char silent_result, std::string_view letter, const char* cause) const {
     if (silent_) return {silent_result, letter};
-    shell_.report("-" + std::string(letter) + ": " + cause);
+    if (shell_.options.posix || shell_.value_of("OPTERR").text() != "0")
+      shell_.report("-" + std::string(letter) + ": " + cause);
     return {'?'};
   }
 
@@ -66,7 +77,7 @@ class Scanner {
   std::string_view letters_;
   Args arguments_;
   size_t index_;
-  size_t offset_;
+  size_t offset_ = 0;
   std::string_view group_;
 };
 

@@ -73,7 +73,7 @@ Outcome builtin_jobs(Shell& shell, Args args) {
     }
     shell.out << JobTable::describe(*job, marked, format == 'l', whereabouts(shell, *job));
     job->changed = false;
-    if (job->state() == Job::State::Done) shell.jobs.remove(*job);
+    if (job->state() == Job::State::Done) shell.jobs.retire(*job);
   }
   return status;
 }

@@ -34,6 +34,11 @@ Outcome builtin_continue(Shell& shell, Args args) {
 }
 
 Outcome builtin_return(Shell& shell, Args args) {
+  // Bash scripts find out in this way whether they are being sourced.
+  if (!shell.frame.call && !shell.options.posix) {
+    shell.report("return: not in a function or dot script");
+    return kMisuse;
+  }
   const bool ends_trap = shell.running_trap && shell.running_trap->depth == shell.frame.depth;
   return {status_operand(args, ends_trap ? shell.running_trap->status_before : shell.status),
           Jump::Return};

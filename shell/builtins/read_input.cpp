@@ -44,7 +44,9 @@ class Reader {
 
   Outcome by_lines() {
     for (size_t start = 0;;) {
-      const Result result = shell_.input.read(request_.delimiter, line_.text, request_.fd);
+      const Result result = await_input()
+                                ? shell_.input.read(request_.delimiter, line_.text, request_.fd)
+                                : Result::Interrupted;
       if (result == Result::Failed) throw system_error("cannot read", kMisuse);
       if (result == Result::Interrupted) {
         if (const auto outcome = attend_to_signals()) return *outcome;
@@ -68,7 +70,11 @@ class Reader {
       pollfd readable{request_.fd, POLLIN, 0};
       const int64_t left =
           deadline_ ? std::max<int64_t>(*deadline_ - monotonic_microseconds() + 999, 0) / 1000 : -1;
-      const int ready = ::poll(&readable, 1, static_cast<int>(std::min<int64_t>(left, INT32_MAX)));
+      errno = EINTR;
+      const int ready =
+          !deadline_ && !await_input()
+              ? -1
+              : ::poll(&readable, 1, static_cast<int>(std::min<int64_t>(left, INT32_MAX)));
       if (ready == 0 || left == 0) return kTimedOut;
       char c = 0;
       const ssize_t got = ready < 0 ? -1 : ::read(request_.fd, &c, 1);
@@ -86,6 +92,14 @@ class Reader {
   }
 
  private:
+  // False if a signal comes first. At the prompt, not even one that comes just before the wait may
+  // be missed; elsewhere that is not worth three more system calls a line.
+  bool await_input() const {
+    if (!shell_.is_prompting()) return !any_signal_pending || interrupting_signal(shell_) == 0;
+    const SignalBlock block;
+    return interrupting_signal(shell_) == 0 && block.await_signal(request_.fd);
+  }
+
   void add(char c) {
     const bool escaped = std::exchange(escaping_, c == '\\' && !escaping_ && !request_.raw);
     if (escaped && c == '\n' && shell_.is_prompting() && ::isatty(request_.fd)) {

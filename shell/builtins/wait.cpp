@@ -68,7 +68,7 @@ Outcome wait_for_next(Shell& shell, Args operands, std::string_view pid_variable
   if (!pid_variable.empty())
     store(shell, require_place(shell, pid_variable), job.processes.back().pid);
   const int status = job.status();
-  shell.jobs.remove(job);
+  shell.jobs.retire(job);
   return status;
 }
 
@@ -88,7 +88,8 @@ Outcome builtin_wait(Shell& shell, Args args) {
   if (operands.empty()) return wait_for_all(shell);
   int status = 0;
   for (const std::string& operand : operands) {
-    status = kNotFound;
+    const auto retired = shell.jobs.take_retired_status(parse_count(operand).value_or(0));
+    status = shell.options.posix ? kNotFound : retired.value_or(kNotFound);
     const Job* job = find_job(shell, operand);
     if (!job) continue;
     // The id of the last process stands for the whole pipeline.

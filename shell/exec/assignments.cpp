@@ -1,5 +1,7 @@
 #include "shell/exec/assignments.hpp"
 
+#include <algorithm>
+
 #include "parser/quote.hpp"
 #include "parser/word_printer.hpp"
 #include "shell/expand/arithmetic.hpp"
@@ -54,7 +56,10 @@ void assign(Shell& shell, const parser::Assignment& assignment) {
   // Building a string by s="$s more" would otherwise take quadratic time.
   const Value& old = symbol.variable.value;
   const bool appends = !parts.empty() && plain_variable(parts[0]) == &old && old.is_set() &&
-                       !assignment.value.may_assign;
+                       !assignment.value.may_assign &&
+                       std::ranges::none_of(parts, [](const auto& part) {
+                         return part.kind == parser::WordPart::Kind::Arithmetic;
+                       });
   const auto text = shell.string_pool.lease();
   expand_text(shell, parts.subspan(appends ? 1 : 0), *text);
   Value& value = shell.variables.change(symbol);

@@ -9,7 +9,7 @@ namespace lb::shell {
 
 void assign(Shell& shell, const parser::Assignment& assignment);
 
-// Exports them to one command: the innermost Variables::Scope takes them back.
+// Exports them to one command: the innermost Variables::Scope or Temporary takes them back.
 void assign_for_command(Shell& shell, std::span<const parser::Assignment> assignments);
 
 std::string trace_prefix(Shell& shell);

@@ -16,12 +16,22 @@ using Kind = parser::Command::Kind;
 // Fails the command, where any other Error would end a script.
 struct Failure : Error {};
 
+bool ends_within_brackets(std::string_view regex) {
+  for (size_t at = 0; at < regex.size(); ++at) {
+    if (regex[at] == '\\') {
+      ++at;
+    } else if (regex[at] == '[') {
+      std::string_view rest = regex.substr(at + 1);
+      if (!parser::Bracket::take(rest)) return true;
+      at = regex.size() - rest.size() - 1;
+    }
+  }
+  return false;
+}
+
 void append_regex_literal(std::string& regex, std::string_view text) {
-  // Within brackets a backslash would be one more member.
-  const size_t opening = regex.rfind('[');
-  const bool in_brackets = opening != std::string::npos &&
-                           regex.find(']', opening + 2) == std::string::npos &&
-                           (opening == 0 || regex[opening - 1] != '\\');
+  const bool in_brackets =
+      ends_within_brackets(regex);  // where a backslash would be one more member
   for (const char c : text) {
     if (!in_brackets && std::string_view("\\^$.|?*+()[]{}").find(c) != std::string_view::npos)
       regex += '\\';
@@ -62,7 +72,11 @@ bool run_test(Shell& shell, const Test& test) {
     return test.right.compiled->matches(expand_view(shell, test.left, *left), shell.locale) ==
            (test.op != "!=");
   }
-  expand_text(shell, test.left.parts, *left);
+  if (test.op == "-v") {
+    expand_keeping_keys(shell, test.left, *left);
+  } else {
+    expand_text(shell, test.left.parts, *left);
+  }
   switch (test.form) {
     case Test::Form::Unary:
       return test.op == "-t" && !parse_count(*left) ? false : *test_unary(shell, test.op, *left);

@@ -10,6 +10,12 @@ namespace {
   throw Error{"calls nested more than " + std::to_string(Shell::kMaxDepth) + " deep", kMisuse};
 }
 
+[[gnu::noinline]] void restore_options(Shell& shell, const Options& saved) {
+  for (const Option& option : all_options()) {
+    if (option.flag != &Options::monitor) shell.options.*option.flag = saved.*option.flag;
+  }
+}
+
 void remember_programs(Shell& shell, const parser::Command& command) {
   if (command.kind == parser::Command::Kind::Simple) {
     parser::Name* name = command.as<parser::SimpleCommand>().name;
@@ -47,13 +53,20 @@ Outcome call_function(Shell& shell, const Symbol& name, Fields& fields, Then the
   const Call call{name.text, function.source_name, shell.line, shell.frame.call};
   const auto body = function.body;  // the function may redefine itself
   Variables::Scope locals(shell.variables);
-  const Override frame(shell.frame, {.depth = deeper(shell),
-                                     .locals_mark = locals.mark(),
-                                     .source_name = function.source_name,
-                                     .call = &call,
-                                     .traps_errors = shell.options.errtrace});
-  const Override arguments(shell.positional, {fields, 1});
-  Outcome outcome = execute(shell, *body, then);
+  Outcome outcome;
+  bool has_set_error_trap = false;
+  {
+    const Override frame(shell.frame, {.depth = deeper(shell),
+                                       .locals_mark = locals.mark(),
+                                       .source_name = function.source_name,
+                                       .call = &call,
+                                       .traps_errors = false});
+    const Override arguments(shell.positional, {fields, 1});
+    outcome = execute(shell, *body, then);
+    has_set_error_trap = shell.frame.traps_errors;
+  }
+  shell.frame.traps_errors |= has_set_error_trap;
+  if (call.options_to_restore) restore_options(shell, *call.options_to_restore);
   if (outcome.jump == Jump::Return) outcome.jump = Jump::None;
   if (outcome.jump == Jump::Exit) locals.leave_open();  // the EXIT trap still sees them
   return outcome;

@@ -81,6 +81,10 @@ Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
   Step step = role == Role::Background && stages.size() == 1 ? Step{{std::nullopt}}
                                                              : expand_ahead(shell, stages);
   step.background = role == Role::Background;
+  // PS4 may run a command, and waiting for that would reap a stage that had been started.
+  for (size_t i = 0; shell.options.xtrace && i < stages.size(); ++i) {
+    if (step.stages[i]) trace(shell, *stages[i], *step.stages[i]);
+  }
   const std::unique_ptr<Dispatch> dispatch = place_pipeline(shell, step);
 
   Job job{.pipefail = shell.options.pipefail};
@@ -95,7 +99,6 @@ Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
       next.write = std::move(result->write);
     }
     const auto& expanded = step.stages[i];
-    if (expanded && shell.options.xtrace) trace(shell, *stages[i], *expanded);
     if (expanded && !dispatch && !expanded->has_redirections && can_spawn(shell, role)) {
       spawn_into(shell, job, expanded->program, expanded->argv,
                  c_strings(expanded->environment).data(), {input.get(), next.write.get()});

@@ -12,7 +12,6 @@ constexpr int kFirstDescriptor = 63;
 
 // Only the latest can be waited for, as $!.
 void remember(Shell& shell, Job job) {
-  shell.jobs.poll();
   const Job* previous = shell.jobs.find_by_pid(shell.last_background);
   if (previous && previous->is_hidden) shell.jobs.remove(*previous);
   job.is_hidden = true;
@@ -29,6 +28,7 @@ std::string substitute_process(Shell& shell, const parser::ProcessSubstitution& 
   if (!ours) throw system_error("cannot make a pipe", kMisuse);
   pipe.reset();
 
+  shell.jobs.poll();
   Job job;
   if (fork_into(shell, job, Role::Substitution)) {
     ours.reset();

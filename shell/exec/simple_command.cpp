@@ -63,12 +63,9 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
   }
   if (!name) return run_assignments(shell, command, redirections.original_stderr());
 
-  Variables::Scope scope(shell.variables);
-  // What `local` or `eval local` hides has to last for the rest of the function.
-  const bool assignments_stay =
-      special || (name->builtin && (name->text == "local" || name->text == "declare"));
-  if (assignments_stay || command.assignments.empty()) scope.leave_open();
-  if (assignments_stay) {
+  Variables::Temporary temporary(shell.variables);
+  // Outside POSIX mode, `IFS=, eval …` is meant as it would be for a function.
+  if (special && (shell.options.posix || (name->text != "eval" && name->text != "."))) {
     for (const parser::Assignment& assignment : command.assignments) {
       assign(shell, assignment);
       if (name->builtin->is(Builtin::kExportsAssignments) && fields.size() > 1) {
@@ -78,6 +75,7 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
   } else {
     assign_for_command(shell, command.assignments);
   }
+  temporary.all_assigned();
   if (shell.options.xtrace) {
     trace_command(shell, command.assignments, fields.view(), redirections.original_stderr());
   }

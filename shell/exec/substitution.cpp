@@ -19,6 +19,7 @@ int run_in_place(Shell& shell, const parser::Command& body, std::string& text) {
     const Override loops(shell.frame.loops, 0);
     const Override trap(shell.running_trap, std::nullopt);
     const Override errors(shell.frame.traps_errors, false);
+    const Override last_argument(shell.last_argument, shell.last_argument);
     const Override computed(shell.computed, shell.computed);
     shell.computed.random_state = 0;
     outcome = execute(shell, body);

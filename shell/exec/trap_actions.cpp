@@ -65,8 +65,9 @@ Outcome run_pending_traps(Shell& shell, Outcome outcome) {
 }
 
 Outcome run_error_trap(Shell& shell, Outcome outcome) {
-  const std::string* action =
-      shell.frame.traps_errors ? shell.traps.action(kErrorCondition) : nullptr;
+  const std::string* action = shell.frame.traps_errors || shell.options.errtrace
+                                  ? shell.traps.action(kErrorCondition)
+                                  : nullptr;
   if (!action || shell.in_error_trap) return outcome;
   const Override not_again(shell.in_error_trap, true);
   const Outcome trapped = run_action(shell, *action);

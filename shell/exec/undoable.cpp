@@ -12,6 +12,12 @@ using Kind = Command::Kind;
 
 enum Judgement : uint8_t { kNeedsFork, kUndoable, kUndoableButMayLoop };
 
+// Its process would not write to the captured output.
+bool starts_process(const parser::Word& word) {
+  return std::ranges::find(word.parts, parser::WordPart::Kind::Process, &parser::WordPart::kind) !=
+         word.parts.end();
+}
+
 class Judge {
  public:
   explicit Judge(const Shell& shell) : shell_(shell) {}
@@ -41,6 +47,10 @@ class Judge {
   }
 
   bool is_undoable(const parser::SimpleCommand& command, bool in_function) {
+    if (std::ranges::any_of(command.words, starts_process) ||
+        std::ranges::any_of(command.assignments, starts_process, &parser::Assignment::value)) {
+      return false;
+    }
     if (command.words.empty()) return true;
     if (!command.name) return false;
     const Symbol& name = symbol_of(command.name);

@@ -52,7 +52,9 @@ Place element(Shell& shell, const parser::Instruction& step, int64_t index) {
   if (place.is_associative()) {
     const std::string_view key = step.subscript->key;
     const bool quoted = key.size() > 1 && (key[0] == '\'' || key[0] == '"') && key.back() == key[0];
-    place.key = quoted ? key.substr(1, key.size() - 2) : key;
+    for (size_t i = quoted ? 1 : 0; i + (quoted ? 1 : 0) < key.size(); ++i) {
+      place.key += key[key[i] == '\\' && i + 1 < key.size() ? ++i : i];
+    }
   }
   return place;
 }
@@ -188,7 +190,7 @@ bool fill_placeholders(Shell& shell, const parser::Word& text, int64_t* placehol
 [[gnu::noinline]] int64_t expand_and_evaluate(Shell& shell, const parser::Word& word) {
   require_stack(shell);
   const auto text = shell.string_pool.lease();
-  expand_text(shell, word.parts, *text);
+  expand_keeping_keys(shell, word, *text);
   return evaluate(shell, *text);
 }
 

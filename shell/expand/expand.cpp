@@ -190,6 +190,30 @@ void expand_text(Shell& shell, std::span<const WordPart> parts, std::string& tex
   Expander(shell, sink).expand(parts);
 }
 
+void expand_keeping_keys(Shell& shell, const Word& word, std::string& text) {
+  bool in_key = false;
+  for (const WordPart& part : word.parts) {
+    if (part.kind == WordPart::Kind::Literal) {
+      for (const char c : part.text()) {
+        if (c == '[') {
+          const auto start =
+              std::find_if_not(text.rbegin(), text.rend(), parser::is_name_char).base();
+          in_key = place_of(shell, shell.symbols.intern({start, text.end()})).is_associative();
+        }
+        in_key &= c != ']';
+        text += c;
+      }
+      continue;
+    }
+    const auto piece = shell.string_pool.lease();
+    expand_text(shell, {&part, 1}, *piece);
+    for (const char c : *piece) {
+      if (in_key && std::strchr("[]'\"\\$`@*", c)) text += '\\';
+      text += c;
+    }
+  }
+}
+
 std::string_view expand_view(Shell& shell, const Word& word, std::string& buffer) {
   if (word.parts.size() == 1) {
     const WordPart& part = word.parts[0];

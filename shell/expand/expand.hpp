@@ -19,6 +19,10 @@ void expand_text(Shell& shell, std::span<const parser::WordPart> parts, std::str
 // The same, but may point into the word or a variable instead of filling the buffer.
 std::string_view expand_view(Shell& shell, const parser::Word& word, std::string& buffer);
 
+// For a text that will be parsed again, as arithmetic or as the name of an element: what is
+// expanded within the brackets of an associative array gets backslashes, and so stays a key.
+void expand_keeping_keys(Shell& shell, const parser::Word& word, std::string& text);
+
 // Valid until the next expansion.
 const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern,
                                       bool extended);

@@ -152,8 +152,7 @@ void store(Shell& shell, const Place& place, std::string_view text, bool appends
     return shell.variables.make_reference(*place.symbol, std::string(text));
   }
   if (variable.kind == Kind::Computed && !place.has_subscript &&
-      assign_computed(shell, place.symbol->text,
-                      parser::parse_arithmetic_constant(text).value_or(0))) {
+      assign_computed(shell, place.symbol->text, text, appends)) {
     return;
   }
   if (variable.form == Form::Integer) {

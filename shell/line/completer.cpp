@@ -105,8 +105,10 @@ Candidates words_of_lbc(Shell& shell, std::span<const std::string> words) {
   };
   const std::string program = parser::single_quoted(words[0]);
   if (words.size() == 2) return listed_by(program);
-  return words.back().starts_with('-') ? listed_by(program + ' ' + parser::single_quoted(words[1]))
-                                       : Candidates();
+  if (!words.back().starts_with('-')) return {};
+  Candidates options = listed_by(program + ' ' + parser::single_quoted(words[1]));
+  for (std::string& common : listed_by(program)) options.push_back(std::move(common));
+  return options;
 }
 
 Offer complete_as_told(Shell& shell, const Completion& completion, std::string_view line,

@@ -31,7 +31,7 @@ std::string take_job_notices(Shell& shell) {
     Job& job = (entry++)->second;
     if (!std::exchange(job.changed, false)) continue;
     notices += JobTable::describe(job, marked, false);
-    if (job.state() == Job::State::Done) shell.jobs.remove(job);
+    if (job.state() == Job::State::Done) shell.jobs.retire(job);
   }
   return notices;
 }

@@ -142,10 +142,16 @@ Variable compute(Shell& shell, std::string_view name) {
   return std::ranges::lower_bound(kComputed, name, {}, &Computed::name)->compute(shell);
 }
 
-bool assign_computed(Shell& shell, std::string_view name, int64_t number) {
+bool assign_computed(Shell& shell, std::string_view name, std::string_view text, bool appends) {
+  if (name == "_" && !shell.options.posix) {
+    shell.last_argument = text;
+    return true;
+  }
+  uint64_t number = parser::parse_arithmetic_constant(text).value_or(0);
+  if (appends) number += compute(shell, name).value.number().value_or(0);
   if (shell.options.posix || (name != "RANDOM" && name != "SECONDS")) return false;
   if (name == "RANDOM") {
-    shell.computed.random_state = static_cast<uint64_t>(number) * 2 + 1;
+    shell.computed.random_state = number * 2 + 1;
   } else {
     shell.computed.started_at =
         monotonic_microseconds() - static_cast<int32_t>(number) * kMicrosecondsPerSecond;

@@ -21,7 +21,7 @@ struct ComputedState {
 bool is_computed(std::string_view name);
 Variable compute(Shell& shell, std::string_view name);
 // False if assigning to it makes it an ordinary variable instead.
-bool assign_computed(Shell& shell, std::string_view name, int64_t number);
+bool assign_computed(Shell& shell, std::string_view name, std::string_view text, bool appends);
 
 int64_t monotonic_microseconds();
 

@@ -19,6 +19,7 @@ Job& JobTable::add(Job job) {
   if (std::exchange(inherited_, false)) {
     jobs_.clear();
     by_pid_.clear();
+    retired_.clear();
     finished_ = 0;
   }
   if (finished_ > kMostRemembered) forget_oldest();
@@ -38,6 +39,17 @@ void JobTable::remove(const Job& job) {
   }
   if (job.state() == Job::State::Done && finished_ > 0) --finished_;
   jobs_.erase(job.number);
+}
+
+void JobTable::retire(const Job& job) {
+  if (retired_.size() > kMostRemembered) retired_.clear();
+  retired_[job.processes.back().pid] = job.status();
+  remove(job);
+}
+
+std::optional<int> JobTable::take_retired_status(pid_t pid) {
+  const auto entry = retired_.extract(pid);
+  return entry && !inherited_ ? std::optional(entry.mapped()) : std::nullopt;
 }
 
 void JobTable::forget_oldest() {

@@ -17,6 +17,9 @@ class JobTable {
 
   Job& add(Job job);
   void remove(const Job& job);
+  // Removes a finished job that has been reported, but keeps its status for one `wait`.
+  void retire(const Job& job);
+  std::optional<int> take_retired_status(pid_t pid);
   void make_current(Job& job) { job.last_touched = ++clock_; }
 
   // By number. A subshell can list its parent's until it starts one, but cannot wait for them.
@@ -45,6 +48,7 @@ class JobTable {
 
   std::map<int, Job> jobs_;
   std::unordered_map<pid_t, Job*> by_pid_;
+  std::unordered_map<pid_t, int> retired_;
   size_t finished_ = 0;
   uint64_t clock_ = 0;
   bool inherited_ = false;

@@ -37,6 +37,7 @@ struct Call {
   const std::string* source_name = nullptr;  // null for the main script
   int line = 0;                              // of the call
   const Call* outer = nullptr;
+  mutable std::optional<Options> options_to_restore;  // after `local -`
 };
 
 // The function or dot script that is running. Each call saves and restores it.
@@ -133,10 +134,9 @@ struct Shell {
   std::span<std::pair<const std::string*, ArrayValues>> array_operands;
   std::optional<RunningTrap> running_trap;
   SignalSet signals_in_hand = 0;  // an action is never started within itself
-  struct {
-    int64_t optind_stamp = 0;
-    size_t offset = 0;  // within a group of options, valid while OPTIND has that stamp
-  } getopts;
+  // How far getopts has come within a group of options, by the stamp that it gave OPTIND. There may
+  // be several, as OPTIND may be local.
+  std::vector<std::pair<int64_t, size_t>> getopts_offsets;
 
   Descriptors descriptors;
   LineReader input{descriptors};

@@ -130,6 +130,22 @@ void Variables::restore(std::vector<Saved>& stack, size_t mark) {
   }
 }
 
+Variables::Temporary::~Temporary() {
+  std::vector<Saved>& hidden = variables_.hidden_;
+  for (size_t i = std::min(end_, hidden.size()); i > begin_; --i) {
+    const auto own = hidden.begin() + static_cast<std::ptrdiff_t>(i - 1);
+    const auto later = std::find_if(
+        own + 1, hidden.end(), [&](const Saved& saved) { return &*saved.name == &*own->name; });
+    if (later != hidden.end()) {
+      later->variable = std::move(own->variable);
+      hidden.erase(own);
+    } else {
+      std::rotate(own, own + 1, hidden.end());
+      variables_.restore(hidden, hidden.size() - 1);
+    }
+  }
+}
+
 Variables::Global::Global(Variables& variables, Symbol& symbol)
     : variables_(variables), symbol_(symbol) {
   exchange();

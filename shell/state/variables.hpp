@@ -55,6 +55,22 @@ class Variables {
     Variables& variables_;
     size_t mark_;
   };
+  // The same for the variables assigned before a command. Any that the command itself hides, as
+  // `local` does, stay hidden.
+  class Temporary {
+   public:
+    explicit Temporary(Variables& variables)
+        : variables_(variables), begin_(variables.hidden_.size()) {}
+    Temporary(const Temporary&) = delete;
+    ~Temporary();
+
+    void all_assigned() { end_ = variables_.hidden_.size(); }
+
+   private:
+    Variables& variables_;
+    size_t begin_;
+    size_t end_ = SIZE_MAX;
+  };
   // Hides the variable behind a copy of itself. Throws if it is read-only.
   void hide(Symbol& symbol);
   bool is_hidden_since(const Symbol& symbol, size_t mark) const;

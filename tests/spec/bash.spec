@@ -202,6 +202,11 @@ echo "$_" "$(: other)"
 a dir word
 word 
 
+## such a variable can be exported
+export UID; [ "$(printenv UID)" = "$(id -ru)" ] && echo exported
+-- out
+exported
+
 ## FUNCNAME and BASH_SOURCE
 echo 'echo "${BASH_SOURCE[@]}"; inner() { echo "${FUNCNAME[@]}" "${BASH_SOURCE[@]}" "${BASH_LINENO[@]}"; }' >lib
 . ./lib; outer() { inner; }
@@ -258,6 +263,44 @@ dir
 w-x
 none
 complete -o nospace -W 'a b' tool
+
+## idioms of bash scripts
+s=a; s="${s:+$s$'\n'}b"; echo "$s"; (return 0 2>/dev/null) && echo sourced || echo run
+set -- x y; IFS=, eval 'joined="$*"'; v=2 eval 'printenv v'; f() { IFS=: local z=1; echo $z; }; f; echo "$joined" ${#IFS} ${v-unset}
+for _ in 1; do :; done; : last; echo $_; g() { local -; set -f; }; g; echo /de?
+[[ 'a\b' =~ ^[[:alnum:]\.]+$ ]] || echo no backslash; s=1 e='s=7'; s=$s$((e)); echo $s
+(exit 4) & pid=$!; wait -n; wait $pid; echo $?; : "$(echo <(:))"; [ $pid = $! ] && echo same job
+-- out
+a
+b
+run
+2
+1
+x,y 3 unset
+last
+/dev
+no backslash
+17
+4
+same job
+
+## an ERR trap that a function sets holds in its caller
+setup() { trap 'echo failed' ERR; }; main() { setup; false; :; }; main
+-- out
+failed
+
+## a local OPTIND leaves the caller's place in a group
+log() { local OPTIND o; while getopts nm o; do :; done; }; set -- -abc; while getopts abc o; do echo $o; log -nm; done
+-- out
+a
+b
+c
+
+## any text is a key, in arithmetic and for -v
+declare -A m; for k in '"q"' 'a]b' 'a[' '$(x)' "it's" 'b\' @; do ((m[$k]++)); [[ -v m[$k] ]] && printf %s $((m[$k] + ${m[$k]})); done; echo
+-- out
+2222222
+-- differs bash
 
 ## what is missing is named
 for text in 'coproc cat' 'echo $[1 + 1]' 'trap : DEBUG' 'shopt -s lastpipe' 'f() { :; }; export -f f' 'v=1; echo ${v@A}' 'mapfile -C f'; do

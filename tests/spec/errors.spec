@@ -65,6 +65,12 @@ a b
 <a b> set +x
 -- differs dash bash
 
+## a command in PS4 takes no status from a pipeline
+PS4='$(sleep 0.05)'; { set -x -o pipefail; /bin/false | /bin/true | /bin/true; echo $?; set +x; } 2>/dev/null
+-- out
+1
+-- differs dash
+
 ## set -v
 exec 2>&1; set -v
 echo  one # comment

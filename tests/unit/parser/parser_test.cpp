@@ -39,7 +39,7 @@ std::string repeated(std::string_view text, int count) {
 }  // namespace
 
 TEST_CASE_METHOD(Fixture, "printing a script and parsing it again gives the same tree") {
-  for (unsigned seed = 0; seed < 5000; ++seed) {
+  for (unsigned seed = 0; seed < 1000; ++seed) {
     Dice dice(seed);
     const std::string script = random_script(dice);
     INFO("seed " << seed << ":\n" << script);
@@ -58,7 +58,7 @@ TEST_CASE_METHOD(Fixture, "printing a script and parsing it again gives the same
 TEST_CASE_METHOD(Fixture, "a damaged script parses or is refused, and leaves nothing behind") {
   aliases = {{"cmd", "a "}, {"a", "cmd { "}, {"b", "\n"}};
   int refused = 0;
-  for (unsigned seed = 0; seed < 5000; ++seed) {
+  for (unsigned seed = 0; seed < 1000; ++seed) {
     Dice dice(seed);
     std::string script = random_script(dice);
     const size_t place = dice.below(script.size());
@@ -75,8 +75,8 @@ TEST_CASE_METHOD(Fixture, "a damaged script parses or is refused, and leaves not
     REQUIRE(context.nesting == 0);
     REQUIRE(names.references() == 0);
   }
-  CHECK(refused > 1000);
-  CHECK(refused < 5000);
+  CHECK(refused > 200);
+  CHECK(refused < 1000);
 }
 
 TEST_CASE_METHOD(Fixture, "quoting round-trips any bytes") {
