@@ -31,7 +31,8 @@ bool take_escape(std::string_view& text, Escapes dialect, std::string& out) {
   const char c = text.empty() ? '\0' : text.front();
   const bool hex_follows =
       dialect != Escapes::PosixEcho && text.size() > 1 && digit_value(text[1]) < 16;
-  if (const size_t letter = kLetters.find(c); letter != std::string_view::npos) {
+  const bool is_ordinary = dialect == Escapes::PosixEcho && (c == 'e' || c == 'E');
+  if (const size_t letter = kLetters.find(c); letter != std::string_view::npos && !is_ordinary) {
     text.remove_prefix(1);
     out += kMeanings[letter];
   } else if (c == '0' || (digit_value(c) < 8 && dialect != Escapes::Echo)) {

@@ -11,7 +11,7 @@ enum class Escapes {
   Format,       // \ooo
   Argument,     // printf's %b: \0ooo or \ooo; \c stops the output
   Echo,         // \0ooo; \c stops the output
-  PosixEcho,    // as Argument, but \x and \u are ordinary text
+  PosixEcho,    // as Argument, but \e, \x and \u are ordinary text
 };
 
 // `text` starts with a backslash. Removes one sequence from it, and appends what that stands for.

@@ -200,11 +200,11 @@ x -- e\n
 -- as lbsh
 
 ## echo in POSIX mode reads escapes
-echo -n a; echo 'b\tc\0101\c' never; echo -e
+echo -n a; echo 'b\tc\0101\c' never; echo -e '\e\x41'
 -- out
-ab	cA-e
+ab	cA-e \e\x41
 -- as sh
--- differs bash
+-- differs bash dash
 
 ## printf
 printf '%s|%5s|%-5s|%.2s|%c|%%|\101\n' a b c def ghi
