@@ -1,6 +1,7 @@
 // Strings are bytes. These find the characters in them where the language asks for characters.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -13,7 +14,17 @@ constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr bool is_name_start(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
-constexpr bool is_name_char(char c) { return is_name_start(c) || is_digit(c); }
+
+// The answers of a test for every byte, where a loop over text would otherwise branch on each.
+constexpr std::array<bool, 256> character_table(auto test) {
+  std::array<bool, 256> table{};
+  for (size_t byte = 0; byte < table.size(); ++byte) table[byte] = test(static_cast<char>(byte));
+  return table;
+}
+
+inline constexpr auto kNameCharacters =
+    character_table([](char c) { return is_name_start(c) || is_digit(c); });
+constexpr bool is_name_char(char c) { return kNameCharacters[static_cast<unsigned char>(c)]; }
 constexpr bool is_special_parameter(char c) {
   return c == '@' || c == '*' || c == '#' || c == '?' || c == '-' || c == '$' || c == '!';
 }

@@ -22,9 +22,9 @@ class Cursor {
   void bump(size_t count = 1) { position_ += count; }
 
   // What is at hand, as it was written; empty only at the end of the input.
-  std::string_view verbatim() {
+  [[gnu::always_inline]] std::string_view verbatim() {
     if (position_ == text_.size()) pull();
-    return std::string_view(text_).substr(position_);
+    return {text_.data() + position_, text_.size() - position_};
   }
   // Consumes the text before the next `stop`, and passes it on in pieces, as it was written.
   template <typename Take>

@@ -84,7 +84,7 @@ constexpr uint64_t packed(std::string_view word) {
 }
 
 // The reserved word of that spelling, or TokenKind::Word.
-constexpr TokenKind classify_word(std::string_view text, bool posix) {
+[[gnu::always_inline]] constexpr TokenKind classify_word(std::string_view text, bool posix) {
   switch (text.size() <= sizeof(uint64_t) ? packed(text) : 0) {
     case packed("if"): return TokenKind::If;
     case packed("then"): return TokenKind::Then;

@@ -56,7 +56,7 @@ class Tree : public std::enable_shared_from_this<Tree> {
   T& make() {
     return *new (allocate<T>(1)) T;
   }
-  std::string_view copy(std::string_view text) {
+  [[gnu::always_inline]] std::string_view copy(std::string_view text) {
     char* kept = allocate<char>(text.size());
     std::copy(text.begin(), text.end(), kept);
     return {kept, text.size()};

@@ -84,14 +84,16 @@ void note_side_effects(Word& word, const WordPart& part) {
 
 // Whether unquoted text is sure not to be a pattern. Also notes a brace.
 bool is_plain_text(std::string_view text, bool ends_word, Word& word) {
-  bool is_pattern = false;
-  bool in_bracket = false;
-  for (const char c : text) {
-    is_pattern |= c == '*' || c == '?' || c == '(' || (in_bracket && c == ']');
-    in_bracket |= c == '[';
-    word.has_brace |= c == '{';
-  }
-  return !is_pattern && (!in_bracket || ends_word);
+  constexpr auto is_notable = [](char c) {
+    return c == '*' || c == '?' || c == '(' || c == '[' || c == '{';
+  };
+  static constexpr auto kNotable = character_table(is_notable);
+  if (std::ranges::none_of(text, [](char c) { return kNotable[static_cast<unsigned char>(c)]; }))
+    return true;
+  word.has_brace |= text.find('{') != kNowhere;
+  const size_t bracket = text.find('[');
+  return text.find_first_of("*?(") == kNowhere &&
+         (bracket == kNowhere || (ends_word && text.find(']', bracket) == kNowhere));
 }
 
 bool keeps_one_field(const WordPart& part) {

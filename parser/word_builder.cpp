@@ -76,7 +76,7 @@ bool WordBuilder::add_variable(bool quoted) {
   while (!in.empty() && is_name_char(in.peek_char())) in.bump();
   std::string_view name = in.text_since(start);
   std::string joined;
-  if (!is_name(name)) {  // it has line continuations in it
+  if (name.find('\\') != std::string_view::npos) {  // it has line continuations in it
     std::copy_if(name.begin(), name.end(), std::back_inserter(joined), is_name_char);
     name = joined;
   }
@@ -212,7 +212,7 @@ void WordBuilder::refuse_old_arithmetic() {
 }
 
 // The subscript of an assignment may hold blanks and operators.
-bool WordBuilder::take_subscripted_name() {
+bool WordBuilder::take_name_before_subscript() {
   const bool is_element = is_in(Lexer::Mode::Element);
   if (!is_element && (!is_in(Lexer::Mode::Command) || is_posix())) return false;
   const std::string_view rest = cursor_.verbatim();

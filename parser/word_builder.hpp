@@ -82,13 +82,16 @@ class WordBuilder {
   bool is_posix() { return context().dialect.posix; }
   bool is_in(Lexer::Mode mode) { return lexer_.mode() == mode; }
   bool is_started() { return !word_.parts.empty(); }
-  bool take_subscripted_name();
+  bool take_subscripted_name() {
+    return !is_in(Lexer::Mode::Ordinary) && take_name_before_subscript();
+  }
   bool is_before_pattern_group();
   bool add_process_substitution();
   bool add_array();
   [[noreturn]] void refuse_old_arithmetic();
 
  private:
+  bool take_name_before_subscript();
   void extend_literal(std::string_view text);
   std::string_view unquoted_ending() const;
   Parameter::Details& details();

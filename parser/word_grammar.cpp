@@ -1,8 +1,6 @@
 // The character grammar: operators and words (POSIX 2.2, 2.3 and 2.6), with bash's additions.
 #include "parser/word_grammar.hpp"
 
-#include <array>
-
 #include "parser/rules.hpp"
 
 namespace lb::parser {
@@ -25,11 +23,7 @@ constexpr bool kUnquoted = false;
 constexpr size_t byte(char c) { return static_cast<unsigned char>(c); }
 
 template <char... Members>
-constexpr auto kCharacterSet = [] {
-  std::array<bool, 256> set{};
-  for (const char c : {Members...}) set[byte(c)] = true;
-  return set;
-}();
+constexpr auto kCharacterSet = character_table([](char c) { return ((c == Members) || ...); });
 
 template <char C>
 struct one {
@@ -267,7 +261,7 @@ struct any_operator
              op<'&', T::LessAnd>, op<'>', T::LessGreat>>,
           op<'>', T::Great, op<'>', T::DoubleGreat>, op<'&', T::GreatAnd>, op<'|', T::Clobber>>> {};
 
-struct token : sor<word, any_operator> {};
+struct token : sor<seq<before_none_of<'\n', ';', '&', ')'>, word>, any_operator> {};
 
 }  // namespace
 }  // namespace rules

@@ -49,7 +49,8 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   const bool controlled = gets_own_group(shell, role);
   if (controlled && role == Role::Foreground && job.processes.empty())
     job.modes = shell.terminal.modes();
-  const pid_t pid = ::fork();
+  // The shell has one thread, and is spared the pages that fork() touches for the sake of others.
+  const pid_t pid = ::_Fork();
   if (pid < 0) throw system_error("cannot fork", kMisuse);
   if (controlled) join_group(shell, job, pid == 0 ? ::getpid() : pid, role);
   if (pid > 0) {

@@ -141,7 +141,7 @@ echo never
 parsed
 -- err line 3: ${x!y}: bad substitution
 -- status 1
--- differs bash
+-- differs bash dash
 
 ## a script on standard input leaves the rest to its commands
 read -r line
