@@ -60,9 +60,9 @@ x=
 2) b c
 
 ## time
-TIMEFORMAT='%0R %%'; { time true | false; } 2>&1; echo $?; { time -p :; } 2>&1 | cut -d' ' -f1
+TIMEFORMAT='%2R %%'; { time true | false; } 2>f; echo $?; grep -c -E '^[0-9]+\.[0-9]{2} %$' f; { time -p :; } 2>&1 | cut -d' ' -f1
 -- out
-0 %
+1
 1
 real
 user
@@ -135,7 +135,7 @@ moved
 ## process substitution
 paste <(echo a) <(echo b | tr b B); while read -r v; do last=$v; done < <(seq 3); echo $last
 echo text > >(tr a-z A-Z >f); wait $!; cat f; : <(exit 3); wait $!; echo $?; jobs
-before=$(echo /proc/$$/fd/*); for i in 1 2 3; do cat <(:); done; [ "$(echo /proc/$$/fd/*)" = "$before" ] && echo closed
+before=(/proc/$$/fd/*); for i in 1 2 3; do cat <(:); done; after=(/proc/$$/fd/*); [ "${after[*]}" = "${before[*]}" ] && echo closed
 -- out
 a	B
 3

@@ -80,7 +80,7 @@ set -e; v=$(false; echo never) || :; (v=$(false; echo never); echo never) | cat;
 .
 
 ## the output of a background job is waited for
-echo $( (sleep 0.1; echo late) & echo early)
+echo $(echo early; (sleep 0.1; echo late) &)
 -- out
 early late
 
