@@ -6,6 +6,11 @@
 
 namespace lb::parser {
 
+// Whether the text ends in a backslash that is not itself escaped.
+inline bool ends_in_escape(std::string_view text) {
+  return (text.size() - (text.find_last_not_of('\\') + 1)) % 2 == 1;
+}
+
 enum class Escapes {
   DollarQuote,  // \ooo; \cX is a control character
   Format,       // \ooo

@@ -2,18 +2,11 @@
 
 #include <algorithm>
 
+#include "parser/escapes.hpp"
 #include "parser/parser.hpp"
 #include "parser/word_analysis.hpp"
 
 namespace lb::parser {
-namespace {
-
-bool ends_in_continuation(std::string_view line) {
-  const size_t backslashes = line.size() - (line.find_last_not_of('\\') + 1);
-  return backslashes % 2 == 1;
-}
-
-}  // namespace
 
 HereDocument::HereDocument(const Word& delimiter, std::string_view delimiter_source,
                            bool strips_tabs, Word& body)
@@ -37,7 +30,7 @@ bool HereDocument::read_line(Cursor& cursor, std::string& text) const {
     cursor.take_verbatim_until('\n', [&](std::string_view piece) { text += piece; });
     if (cursor.verbatim().empty()) return false;
     cursor.bump();
-    if (is_literal_ || !ends_in_continuation(std::string_view(text).substr(start))) return true;
+    if (is_literal_ || !ends_in_escape(std::string_view(text).substr(start))) return true;
     text.pop_back();
   }
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/fd.hpp"
+#include "parser/escapes.hpp"
 #include "parser/pattern.hpp"
 
 namespace lb::shell {
@@ -30,8 +31,7 @@ std::string split_components(std::string_view pattern, const Options& options,
     std::string_view source = pattern.substr(0, pattern.find('/'));
     const bool last = source.size() == pattern.size();
     pattern.remove_prefix(source.size() + (last ? 0 : 1));
-    const size_t backslashes = source.size() - (source.find_last_not_of('\\') + 1);
-    if (!last && backslashes % 2 == 1) source.remove_suffix(1);  // an escaped slash is a slash
+    if (!last && parser::ends_in_escape(source)) source.remove_suffix(1);  // \/ is still a slash
     compiled.compile(source, options.extglob);
     const bool literal = compiled.is_literal();
     if (!literal) components.push_back({compiled, "", options.globstar && source == "**"});

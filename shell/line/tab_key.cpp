@@ -6,6 +6,7 @@
 // This needs <cstdio> first.
 #include <readline/readline.h>
 
+#include "parser/escapes.hpp"
 #include "parser/quote.hpp"
 #include "shell/line/completer.hpp"
 
@@ -39,8 +40,7 @@ char** complete(const char* text, int start, int end) {
 }
 
 int is_escaped(char* line, int index) {
-  const std::string_view before(line, index);
-  return (before.size() - (before.find_last_not_of('\\') + 1)) % 2 == 1;
+  return parser::ends_in_escape(std::string_view(line, index));
 }
 
 // In the style that the user began with. Readline adds any closing quote.
