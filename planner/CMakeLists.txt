@@ -1,1 +1,1 @@
-lb_part(planner SOURCES requests.cpp task_graph.cpp)
+lb_part(planner)

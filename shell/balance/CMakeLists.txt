@@ -1,1 +1,1 @@
-lb_part(shell/balance SOURCES pool_balancer.cpp USES lb_shell lb_remote)
+lb_part(shell/balance USES lb_shell lb_remote)
