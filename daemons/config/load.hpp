@@ -16,6 +16,9 @@ struct Load {
   double freemem = 0;  // KiB
   double ncpus = 1;    // usable ones, which a quota can make a fraction
   double busy = 0;     // how many of them are in use
+  double idle = 0;
+  double speed = 1;     // of one CPU
+  double pressure = 0;  // the percentage of the time in which some task waits for a CPU
 
   bool operator==(const Load&) const = default;
 };

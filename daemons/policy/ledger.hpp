@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-namespace lb::daemons {
+#include "daemons/policy/machine.hpp"
 
-using Instant = std::chrono::steady_clock::time_point;
+namespace lb::daemons {
 
 // The work that this origin has placed and that has not ended. Load reports come too late to keep
 // a burst from landing on one machine; this does not.

@@ -1,0 +1,169 @@
+#include "daemons/policy/machine.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace lb::daemons {
+namespace {
+
+// A report this old may still show tasks of ours that have ended.
+constexpr std::chrono::milliseconds kAgeOfReport{700};
+// Others' load below this part of a task's is noise.
+constexpr double kNoise = 0.3;
+constexpr double kSaturated = 0.85;
+// So is a difference in speed below this.
+constexpr double kSameSpeed = 0.15;
+// The seconds after which what our tasks got says little of what they will get.
+constexpr double kMemorySeconds = 0.7;
+
+double unclaimed(const Tenant& tenant) {
+  return std::max(tenant.demand.peak_kb - tenant.memory_kb, 0.0);
+}
+
+}  // namespace
+
+// Reports show how many CPUs are busy, and so say nothing more once all are. From there on, how
+// slowly our own tasks advance tells how many they share with.
+double Machine::others() const {
+  const double cpus = load_.ncpus;
+  double others = foreign_cpus_ / std::min(cpus, 1.0);
+  if (load_.busy >= kSaturated * cpus && cpu_due_ > 0.05 * std::min(cpus, 1.0)) {
+    const double ours = std::max<double>(static_cast<double>(recent_awake_), 1);
+    const double slowdown = std::min(cpu_due_ / std::max(cpu_got_, 1e-9), 20.0);
+    if (slowdown > 1 + kNoise) others = std::max(others, std::max(ours, cpus) * slowdown - ours);
+  }
+  return others > kNoise ? others : 0;
+}
+
+double Machine::pace(double tasks) const {
+  return speed_ * std::min(1.0, load_.ncpus / (std::max(tasks, 1.0) + others()));
+}
+
+// Never none: nothing says that others' tasks will ever end.
+size_t Machine::slots() const {
+  const double free = std::ceil(load_.ncpus - foreign_cpus_ - kNoise);
+  return static_cast<size_t>(std::clamp(free, 1.0, 1e6)) + lent_slots_;
+}
+
+double Machine::spare_kb() const { return load_.freemem - unclaimed_kb_; }
+
+double Machine::work_done(const Tenant& tenant, Instant now) const {
+  const double clock =
+      clock_ + pace(static_cast<double>(awake())) * seconds_between(advanced_, now);
+  return tenant.work_done + clock - tenant.clock;
+}
+
+Backlog Machine::backlog(Instant now) const {
+  constexpr size_t kMostLookedAt = 128;
+  Backlog backlog;
+  size_t seen = 0;
+  for (const Tenant& tenant : awake_) {
+    const double done = work_done(tenant, now);
+    const Demand& demand = tenant.demand;
+    // The longer a task is overdue, the longer it is likely to go on.
+    const double left = demand.guessed ? std::max(demand.work - done, done)
+                                       : std::max(std::abs(demand.work - done), demand.work / 20);
+    backlog.work += left;
+    backlog.least = seen == 0 ? left : std::min(backlog.least, left);
+    if (demand.guessed) backlog.longest_guessed = std::max(backlog.longest_guessed, done);
+    if (++seen < kMostLookedAt) continue;
+    backlog.work *= static_cast<double>(awake()) / kMostLookedAt;
+    break;
+  }
+  return backlog;
+}
+
+void Machine::advance(Instant now) {
+  const double seconds = std::max(seconds_between(advanced_, now), 0.0);
+  advanced_ = now;
+  if (awake() > 0) {
+    const auto tasks = static_cast<double>(awake());
+    clock_ += seconds * pace(tasks);
+    clock_alone_ += seconds * std::min(1.0, load_.ncpus / tasks);
+  }
+  if (awake() >= recent_awake_ || now >= recent_until_) {
+    recent_awake_ = awake();
+    recent_until_ = now + kAgeOfReport;
+  }
+}
+
+void Machine::set_load(const Load& load, double origin_speed, Instant now) {
+  advance(now);
+  load_ = load;
+  load_.ncpus = std::max(load.ncpus, 0.01);
+  const double ratio = load.speed > 0 && origin_speed > 0 ? load.speed / origin_speed : 1;
+  speed_ = std::abs(ratio - 1) > kSameSpeed ? ratio : 1;
+  foreign_cpus_ = std::max(load.busy - static_cast<double>(recent_awake_), 0.0);
+  if (recent_awake_ == 0 && load.busy < kSaturated * load_.ncpus) cpu_due_ = cpu_got_ = 0;
+}
+
+Machine::Lease Machine::move_in(const Demand& demand, bool awake, Instant now) {
+  advance(now);
+  std::list<Tenant>& list = awake ? awake_ : asleep_;
+  unclaimed_kb_ += demand.peak_kb;
+  return list.insert(
+      list.end(), {.demand = demand, .awake = awake, .clock = clock_, .clock_alone = clock_alone_});
+}
+
+void Machine::move_out(Lease tenant, Instant now) {
+  advance(now);
+  recall_slots(*tenant);
+  unclaimed_kb_ -= unclaimed(*tenant);
+  (tenant->awake ? awake_ : asleep_).erase(tenant);
+}
+
+void Machine::set_awake(Lease tenant, bool awake, Instant now) {
+  if (tenant->awake == awake) return;
+  advance(now);
+  recall_slots(*tenant);
+  std::list<Tenant>& list = awake ? awake_ : asleep_;
+  list.splice(list.end(), awake ? asleep_ : awake_, tenant);
+  tenant->awake = awake;
+  tenant->clock = clock_;
+  tenant->clock_alone = clock_alone_;
+}
+
+void Machine::set_demand(Lease tenant, const Demand& demand) {
+  unclaimed_kb_ -= unclaimed(*tenant);
+  tenant->demand = demand;
+  unclaimed_kb_ += unclaimed(*tenant);
+}
+
+void Machine::note_progress(Lease tenant, double cpu_seconds, double memory_kb, Instant now) {
+  advance(now);
+  if (tenant->awake) {
+    const double due = clock_alone_ - tenant->clock_alone;
+    const double kept = std::exp(-due / (load_.ncpus * kMemorySeconds));
+    cpu_due_ = cpu_due_ * kept + due;
+    cpu_got_ = cpu_got_ * kept + std::max(cpu_seconds - tenant->cpu_seconds, 0.0);
+  }
+  unclaimed_kb_ -= unclaimed(*tenant);
+  tenant->memory_kb = memory_kb;
+  unclaimed_kb_ += unclaimed(*tenant);
+  tenant->cpu_seconds = cpu_seconds;
+  tenant->work_done = cpu_seconds * speed_;
+  tenant->clock = clock_;
+  tenant->clock_alone = clock_alone_;
+}
+
+void Machine::note_turnaround(double seconds) {
+  constexpr double kWeightOfNews = 0.2;
+  turnaround_ += (turnaround_ == 0 ? 1 : kWeightOfNews) * (seconds - turnaround_);
+}
+
+bool Machine::lend_slots(Instant now) {
+  advance(now);
+  bool in_doubt = awake_.empty();
+  for (Tenant& tenant : awake_) {
+    if (work_done(tenant, now) < tenant.demand.trusted_work) continue;
+    in_doubt = true;
+    ++tenant.lent_slots;
+    ++lent_slots_;
+    tenant.lent_at = now;
+  }
+  return in_doubt;
+}
+
+void Machine::recall_slots(Tenant& tenant) { lent_slots_ -= std::exchange(tenant.lent_slots, 0); }
+
+}  // namespace lb::daemons
