@@ -29,6 +29,7 @@ if(LBSH_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/parts.cmake)
 
 add_subdirectory(base)
@@ -38,7 +39,6 @@ add_subdirectory(remote)
 add_subdirectory(shell)
 add_subdirectory(daemons)
 
-include(GNUInstallDirs)
 install(TARGETS lbsh lbrun)
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man5 FILES_MATCHING PATTERN "*.5")
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man7 FILES_MATCHING PATTERN "*.7")

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/words.hpp"
+#include "remote/client/jobserver.hpp"
 #include "remote/files/claims.hpp"
 #include "remote/files/programs.hpp"
 #include "remote/wire/query.hpp"
@@ -24,6 +25,7 @@ std::string reason_to_stay(const Command& command, const std::string& this_machi
   }
   if (wish == Wish::kPinned) return "";
   if (command.program.empty()) return "it was not found";
+  if (shares_job_slots(command)) return "it shares make's job slots";
   const auto option = machine_dependent_option(command.argv);
   return option ? in_quotes(*option) + " depends on the machine" : "";
 }

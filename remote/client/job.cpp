@@ -2,6 +2,7 @@
 #include "remote/client/job.hpp"
 
 #include "base/descriptors.hpp"
+#include "remote/client/jobserver.hpp"
 #include "remote/client/send_manager.hpp"
 #include "remote/files/claims.hpp"
 #include "remote/files/system.hpp"
@@ -95,6 +96,7 @@ bool Job::prepare(Stage& stage, const Survey& survey, bool claims_inputs) {
   wire::TaskRequest task{stage.position,
                          command.program.empty() ? command.argv[0] : command.program, command.argv,
                          command.environment, stage.wish == Wish::kPinned};
+  if (task.pinned) task.environment = without_jobserver(std::move(task.environment));
   std::string objection = task.pinned ? "" : survey.inexact;
   if (!task.pinned && query_.directory.empty()) objection = "its directory has no name";
   if (!task.pinned && objection.empty()) {

@@ -1,81 +1,120 @@
 // lbrun: one balanced command, from any shell, xargs or make.
-#include <cstring>
+#include <fcntl.h>
+#include <getopt.h>
+
+#include <climits>
 
 #include "base/io.hpp"
 #include "base/paths.hpp"
-#include "remote/client/job.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "base/processes.hpp"
+#include "base/words.hpp"
+#include "remote/lbrun/retry.hpp"
+#include "remote/lbrun/run.hpp"
 
 namespace {
 
 using namespace lb;
 using namespace lb::remote;
 
-constexpr std::string_view kUsage = R"(usage: lbrun [--on NAME] [--] COMMAND [ARGUMENT...]
+constexpr std::string_view kUsage =
+    R"(usage: lbrun [OPTION...] [--] COMMAND [ARGUMENT...]
 
 Runs a command on the machine of the pool that is expected to finish it first.
 
   --on NAME   a machine's name, or any, auto or local (default: $LB_ON, else auto)
+  --retry N   the command is safe to repeat: if its machine is lost, run it again, up to N times.
+              Its output is held back until it has ended.
+  --dir DIR   the pool's folder (default: $LB_DIR, else ~/.lbsh)
   --help      print this text
   --version   print the version
 )";
 
-int usage_error(const std::string& text) {
+constexpr int kMostRetries = 1000;
+
+struct Request : Order {
+  std::string pool = pool_folder_from_environment();
+  int retries = 0;
+  int report = -1;
+};
+
+[[noreturn]] void usage_error(const std::string& text) {
   write_all(STDERR_FILENO, "lbrun: " + text + "\nTry 'lbrun --help'.\n");
-  return 2;
+  ::_exit(2);
 }
 
-int run(Command command) {
-  const std::string name = command.argv[0];
-  const auto variable = [&](std::string_view key) {
-    return find_variable(command.environment, key);
-  };
-  command.program =
-      contains(name, '/')
-          ? name
-          : find_program(name, variable("PATH").value_or("/usr/bin:/bin")).value_or("");
-  if (const auto trace = variable("LB_TRACE").value_or(""); !trace.empty() && trace != "0")
-    command.trace_fd = STDERR_FILENO;
-  const Caller caller{"lbrun", ::getppid()};
+[[noreturn]] void print_and_exit(std::string_view text) {
+  ::_exit(write_all(STDOUT_FILENO, text) ? 0 : 1);
+}
 
-  if (variable("LB_MACHINE").value_or("").empty()) {
-    const CommandStep step{{command}};
-    if (const auto job =
-            Job::place(MachineDir::serving(pool_folder_from_environment()), caller, {&step, 1})) {
-      job->enter(0, {});
-      job->start(0, {});
+int number_for(const std::string& option, int most) {
+  const auto number = to_number<int>(optarg);
+  if (number >= 0 && number <= most) return *number;
+  usage_error(option + " takes a number from 0 to " + std::to_string(most) + ", not " +
+              in_quotes(optarg));
+}
+
+void read_options(int argc, char** argv, Request& request) {
+  constexpr option kOptions[] = {{"on", required_argument, nullptr, 'o'},
+                                 {"retry", required_argument, nullptr, 'r'},
+                                 {"dir", required_argument, nullptr, 'd'},
+                                 {"report", required_argument, nullptr, 'R'},
+                                 {"help", no_argument, nullptr, 'h'},
+                                 {"version", no_argument, nullptr, 'v'},
+                                 {}};
+  while (true) {
+    const char* word = argv[optind];
+    switch (::getopt_long(argc, argv, "+:h", kOptions, nullptr)) {
+      case 'o': request.command.wanted_machine = optarg; break;
+      case 'r': request.retries = number_for("--retry", kMostRetries); break;
+      case 'd': request.pool = pool_folder(optarg); break;
+      case 'R': request.report = number_for("--report", INT_MAX); break;
+      case 'h': print_and_exit(kUsage);
+      case 'v': print_and_exit("lbrun " LBSH_VERSION "\n");
+      case ':': usage_error(in_quotes(word) + " needs a value");
+      case '?': usage_error("unknown option " + in_quotes(word));
+      default: return;
     }
   }
-  ::execvp(name.c_str(), c_strings(command.argv).data());
-  const bool missing = errno == ENOENT;
-  complain(STDERR_FILENO, caller, name, missing ? "not found" : std::strerror(errno));
-  return missing ? kStatusNotFound : kStatusCannotRun;
+}
+
+Request read_request(int argc, char** argv) {
+  Request request;
+  Command& command = request.command;
+  for (char** entry = environ; *entry != nullptr; ++entry) command.environment.emplace_back(*entry);
+  const auto variable = [&](std::string_view name, std::string_view otherwise = "") {
+    return find_variable(command.environment, name).value_or(otherwise);
+  };
+  command.wanted_machine = variable("LB_ON");
+  read_options(argc, argv, request);
+  request.origin = MachineDir::serving(request.pool);
+  if (optind == argc) usage_error("no command was given");
+  command.argv.assign(argv + optind, argv + argc);
+  const std::string& name = command.argv[0];
+  command.program = contains(name, '/')
+                        ? name
+                        : find_program(name, variable("PATH", "/bin:/usr/bin")).value_or("");
+  if (!variable("LB_TRACE").empty() && variable("LB_TRACE") != "0")
+    command.trace_fd = STDERR_FILENO;
+  return request;
+}
+
+// For liblb, which waits at the other end of this pipe to hear why the command did not start. The
+// pipe closes when it does start, here or elsewhere; its number may then be used again.
+auto reporter_to(int fd) {
+  ::fcntl(fd, F_SETFD, FD_CLOEXEC);
+  return [fd, pipe = status_of(descriptor_path(fd))](std::string_view reason) {
+    const auto now = status_of(descriptor_path(fd));
+    return pipe && now && same_file(*pipe, *now) && write_all(fd, reason);
+  };
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  Command command;
-  for (char** entry = environ; *entry != nullptr; ++entry) command.environment.emplace_back(*entry);
-  command.wanted_machine = find_variable(command.environment, "LB_ON").value_or("");
-
-  int next = 1;
-  while (next < argc && argv[next][0] == '-') {
-    const std::string_view option = argv[next++];
-    if (option == "--") break;
-    if (option == "--help") return write_all(STDOUT_FILENO, kUsage) ? 0 : 1;
-    if (option == "--version") return write_all(STDOUT_FILENO, "lbrun " LBSH_VERSION "\n") ? 0 : 1;
-    if (option.starts_with("--on=")) {
-      command.wanted_machine = option.substr(5);
-    } else if (option != "--on") {
-      return usage_error("unknown option " + in_quotes(option));
-    } else if (next == argc) {
-      return usage_error("--on needs a machine's name");
-    } else {
-      command.wanted_machine = argv[next++];
-    }
-  }
-  if (next == argc) return usage_error("no command was given");
-  command.argv.assign(argv + next, argv + argc);
-  return run(std::move(command));
+  const Request request = read_request(argc, argv);
+  Caller caller{"lbrun", ::getppid()};
+  if (request.retries > 0 && request.report < 0 && might_move(request))
+    run_with_retries(request, caller, request.retries);
+  if (request.report >= 0) caller.intercept = reporter_to(request.report);
+  become(request, caller);
 }

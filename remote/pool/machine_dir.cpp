@@ -1,5 +1,6 @@
 #include "remote/pool/machine_dir.hpp"
 
+#include <pwd.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -66,6 +67,11 @@ std::string pool_folder(std::string_view lb_dir) {
   if (lb_dir.starts_with('/')) return std::string(lb_dir);
   if (!lb_dir.empty()) return path_from(real_path(".").value_or("."), lb_dir);
   const char* home = std::getenv("HOME");
+  passwd account{};
+  passwd* found = nullptr;
+  char room[4096];
+  if (home == nullptr) ::getpwuid_r(::geteuid(), &account, room, sizeof room, &found);
+  if (found != nullptr) home = found->pw_dir;
   return home != nullptr && *home == '/' ? path_from(home, ".lbsh") : "";
 }
 

@@ -48,7 +48,8 @@ class MachineDir {
 
 constexpr std::string_view kEligibleListHeader = "lbsh eligible 1\n";
 
-// A personal pool's folder, from the value of LB_DIR or else from $HOME; empty without either.
+// A personal pool's folder, from the value of LB_DIR or else from the home directory; empty
+// without either.
 std::string pool_folder(std::string_view lb_dir);
 std::string pool_folder_from_environment();
 // The link that names this host's machine.

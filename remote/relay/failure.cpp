@@ -65,6 +65,7 @@ void complain(int fd, const Caller& caller, std::string_view command, std::strin
 
 void fail_pipeline(const Caller& caller, std::span<const wire::Description> descriptions,
                    int messages, std::string_view command, std::string_view reason) {
+  if (caller.intercept && caller.intercept(reason)) return;
   std::vector<std::string> tainted = unfinished_outputs(descriptions);
   const auto stages = tainted.empty() ? std::map<pid_t, PipeEnds>() : possible_stages(caller.pid);
   const std::string message_pipe = read_link(descriptor_path(messages)).value_or("");

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 
 #include "remote/wire/launch.hpp"
@@ -12,6 +13,8 @@ namespace lb::remote {
 struct Caller {
   std::string name;  // with which messages begin
   pid_t pid = 0;     // the process whose descendants make up its pipelines
+  // May take over from fail_pipeline(), whose reason it gets; true if it has.
+  std::function<bool(std::string_view)> intercept;
 };
 
 // "CALLER: COMMAND: TEXT" on a line.

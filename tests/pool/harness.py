@@ -17,6 +17,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("LBSH_BIN", TESTS.parent / "build" / "bin"))
 USER = pwd.getpwuid(os.geteuid()).pw_name
+SANITIZED = "LBSH_SANITIZED" in os.environ
 DAEMONS = ("lbnet", "lblim", "lbtim", "lbrm", "lbsm")
 # Only a hang reaches this; nothing here measures speed.
 PATIENCE = int(os.environ.get("LBSH_TEST_PATIENCE", 60))
