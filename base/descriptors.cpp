@@ -3,10 +3,29 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/select.h>
 
 #include <algorithm>
 
+#include "base/paths.hpp"
+#include "base/words.hpp"
+
 namespace lb {
+namespace {
+
+constexpr int kSmallestTable = 64;
+
+// Linux's select() objects to a closed descriptor only if the process's table reaches that far.
+bool has_smallest_table() {
+  fd_set beyond;
+  FD_ZERO(&beyond);
+  FD_SET(kSmallestTable, &beyond);
+  timeval no_time{};
+  return ::fcntl(kSmallestTable, F_GETFD) < 0 &&
+         ::select(kSmallestTable + 1, &beyond, nullptr, nullptr, &no_time) == 0;
+}
+
+}  // namespace
 
 Fd duplicate(int fd) { return Fd(::fcntl(fd, F_DUPFD_CLOEXEC, 0)); }
 
@@ -29,6 +48,23 @@ void close_all_but(std::vector<int> kept) {
     first = fd + 1;
   }
   ::close_range(first, ~0U, 0);
+}
+
+std::optional<std::vector<int>> open_descriptors() {
+  std::vector<int> numbers;
+  // For a new process, this is several times quicker than /proc.
+  if (has_smallest_table()) {
+    for (int fd = 0; fd < kSmallestTable; ++fd) {
+      if (::fcntl(fd, F_GETFD) >= 0) numbers.push_back(fd);
+    }
+    return numbers;
+  }
+  for (const std::string& name : list_directory("/proc/self/fd"))
+    numbers.push_back(to_number<int>(name).value_or(-1));
+  // The listing shows its own descriptor, so it is empty only if it failed.
+  if (numbers.empty()) return std::nullopt;
+  std::ranges::sort(numbers);
+  return numbers;
 }
 
 void make_nonblocking(int fd) { ::fcntl(fd, F_SETFL, ::fcntl(fd, F_GETFL) | O_NONBLOCK); }

@@ -1,6 +1,7 @@
 // Small operations on open descriptors.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,8 @@ Fd duplicate(int fd);
 // At a number that scripts are unlikely to use, and that is none of `avoided`.
 Fd duplicate_high(int fd, std::span<const int> avoided = {});
 void close_all_but(std::vector<int> kept);
+// In order; some may have been closed since. No value if they cannot be listed.
+std::optional<std::vector<int>> open_descriptors();
 
 // Only for a description that no other process shares.
 void make_nonblocking(int fd);

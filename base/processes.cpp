@@ -2,7 +2,9 @@
 
 #include <sys/syscall.h>
 
+#include <csignal>
 #include <map>
+#include <set>
 
 #include "base/io.hpp"
 #include "base/paths.hpp"
@@ -17,15 +19,16 @@ std::string proc_path(pid_t pid, std::string_view entry) {
 std::string descriptor_path(int fd) { return "/proc/self/fd/" + std::to_string(fd); }
 
 std::optional<ProcessStatus> process_status(pid_t pid) {
-  // "PID (NAME) STATE PARENT ...", where NAME may hold blanks and parentheses.
+  // "PID (NAME) STATE PARENT GROUP SESSION ...", where NAME may hold blanks and parentheses.
   const std::string text = read_file(proc_path(pid, "stat")).value_or("");
   const size_t open = text.find('(');
   const size_t close = text.rfind(')');
   if (open == std::string::npos || close == std::string::npos) return std::nullopt;
-  const auto fields = split_words(std::string_view(text).substr(close + 1, 32), " ");
-  if (fields.size() < 2) return std::nullopt;
+  const auto fields = split_words(std::string_view(text).substr(close + 1, 48), " ");
+  if (fields.size() < 4) return std::nullopt;
   return ProcessStatus{pid, to_number<pid_t>(fields[1]).value_or(0), fields[0][0],
-                       text.substr(open + 1, close - open - 1)};
+                       text.substr(open + 1, close - open - 1),
+                       to_number<pid_t>(fields[3]).value_or(0)};
 }
 
 std::vector<ProcessStatus> all_processes() {
@@ -48,6 +51,22 @@ std::vector<pid_t> descendants_of(pid_t ancestor) {
   }
   family.erase(family.begin());
   return family;
+}
+
+// All are stopped first: one that forked, or was orphaned, during the search would be missed.
+void kill_session(pid_t session) {
+  constexpr int kMostRounds = 100;
+  std::set<pid_t> victims;
+  for (int round = 0; round < kMostRounds; ++round) {
+    const size_t known = victims.size();
+    for (const ProcessStatus& process : all_processes()) {
+      const bool belongs = process.session == session || victims.contains(process.parent);
+      if (belongs && process.pid != session && victims.insert(process.pid).second)
+        ::kill(process.pid, SIGSTOP);
+    }
+    if (victims.size() == known) break;
+  }
+  for (const pid_t victim : victims) ::kill(victim, SIGKILL);
 }
 
 Fd open_process(pid_t pid) { return Fd(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))); }

@@ -17,6 +17,7 @@ struct ProcessStatus {
   pid_t parent = 0;
   char state = '?';  // R running, S sleeping, T stopped, Z dead, ...
   std::string name;
+  pid_t session = 0;
 };
 
 std::string proc_path(pid_t pid, std::string_view entry);
@@ -26,6 +27,8 @@ std::optional<ProcessStatus> process_status(pid_t pid);
 std::vector<ProcessStatus> all_processes();
 // The living ones, parents before their children.
 std::vector<pid_t> descendants_of(pid_t ancestor);
+// Kills the session's other members and their descendants, also those that have left it.
+void kill_session(pid_t session);
 // Becomes readable when the process ends.
 Fd open_process(pid_t pid);
 

@@ -30,7 +30,9 @@ Server::Server(const Daemon& daemon, std::string_view component, size_t limit, H
       handler_(std::move(handler)),
       acceptor_(loop_, listen_or_throw(daemon), [this](Fd socket) { accept(std::move(socket)); }),
       sweep_(loop_) {
-  sweep_.every(Milliseconds(1000), [this] { drop_stalled(); });
+  // Only a site has users to keep from each other's memory; elsewhere this should not cost a
+  // wake-up.
+  sweep_.every(Milliseconds(at_site_ ? 1000 : 15000), [this] { drop_stalled(); });
 }
 
 void Server::accept(Fd socket) {

@@ -45,7 +45,15 @@ Listener listen_on(bool loopback_only, uint16_t wished_port) {
   throw std::system_error(errno, std::generic_category(), "cannot listen on any port");
 }
 
-void tune_connection(int socket) { set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1); }
+void tune_connection(int socket) {
+  set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
+  // What waits unsent in the kernel is no use to the link, and a signal would queue behind it.
+  set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 1 << 19);
+}
+
+void set_corked(int socket, bool corked) {
+  set_option(socket, IPPROTO_TCP, TCP_CORK, corked ? 1 : 0);
+}
 
 Dial::Dial(EventLoop& loop, const std::string& host, uint16_t port, Done done)
     : loop_(loop), done_(std::move(done)), impatience_(loop) {

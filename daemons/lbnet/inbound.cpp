@@ -27,9 +27,10 @@ Fd open_port(const remote::MachineDir& dir) {
 
 }  // namespace
 
-Inbound::Inbound(const Daemon& daemon, const TlsContext& tls)
+Inbound::Inbound(const Daemon& daemon, const TlsContext& tls, Action on_passage)
     : daemon_(daemon),
       tls_(tls),
+      on_passage_(std::move(on_passage)),
       acceptor_(daemon.loop, open_port(daemon.dir()),
                 [this](Fd socket) { accept(std::move(socket)); }) {}
 
@@ -70,6 +71,7 @@ void Inbound::admit(Guest& guest) const {
 }
 
 void Inbound::deliver(Tunnel& tunnel, const Opening& opening) const {
+  on_passage_();
   const wire::Address self(wire::kNetwork, daemon_.machine());
   const auto decline = [&](std::string_view kind, const std::string& text) {
     tunnel.decline(
@@ -97,6 +99,11 @@ void Inbound::expel_all_but(const Roster& roster) {
   for (Guest& guest : guests_) {
     if (guest.admitted) guest.tunnel->check_against(roster);
   }
+}
+
+bool Inbound::needs_ticks() const {
+  return std::ranges::any_of(guests_,
+                             [](const Guest& guest) { return guest.tunnel->needs_ticks(); });
 }
 
 void Inbound::tick() {

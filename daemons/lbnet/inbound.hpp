@@ -10,8 +10,9 @@ namespace lb::daemons {
 // The TCP port, and the tunnels that other machines have dialled. They reach lbrm and lblim only.
 class Inbound {
  public:
-  Inbound(const Daemon& daemon, const TlsContext& tls);
+  Inbound(const Daemon& daemon, const TlsContext& tls, Action on_passage);
 
+  bool needs_ticks() const;
   void tick();
   void expel_all_but(const Roster& roster);
 
@@ -29,6 +30,7 @@ class Inbound {
 
   const Daemon& daemon_;
   const TlsContext& tls_;
+  Action on_passage_;
   std::list<Guest> guests_;
   Acceptor acceptor_;
   Clock::time_point next_warning_;

@@ -9,6 +9,9 @@
 namespace lb::daemons {
 namespace {
 
+constexpr Milliseconds kBusyTick{1000};
+constexpr Milliseconds kIdleTick{10000};
+
 // Nothing more can be read from the client, not even what it has written already.
 void silence(const Fd& client) {
   char block[16384];
@@ -22,7 +25,7 @@ class Gateway {
       : daemon_(daemon),
         customs_(daemon),
         tls_(daemon.dir()),
-        inbound_(daemon, tls_),
+        inbound_(daemon, tls_, [this] { tick_within(kBusyTick); }),
         outbound_(daemon, tls_),
         roster_feed_(daemon),
         server_(daemon, wire::kNetwork, wire::kLargestRequest,
@@ -31,7 +34,7 @@ class Gateway {
                 }),
         tick_(daemon.loop) {
     daemon.configure_with([this] { configure(); });
-    tick_.every(Milliseconds(1000), [this] { tick(); });
+    tick_within(kBusyTick);
   }
 
  private:
@@ -45,10 +48,19 @@ class Gateway {
     follow_roster();
   }
 
+  void tick_within(Milliseconds delay) {
+    if (next_tick_ <= Clock::now() + delay) return;
+    next_tick_ = Clock::now() + delay;
+    tick_.after(delay, [this] { tick(); });
+  }
+
   void tick() {
+    next_tick_ = Clock::time_point::max();
     inbound_.tick();
     outbound_.tick();
     follow_roster();
+    const bool busy = daemon_.dir().is_site() || inbound_.needs_ticks() || outbound_.needs_ticks();
+    tick_within(busy ? kBusyTick : kIdleTick);
   }
 
   void follow_roster() {
@@ -98,6 +110,7 @@ class Gateway {
       silence(local);
       first_bytes = wire::encode(without_sender(message));
     }
+    tick_within(kBusyTick);
     outbound_.carry({lower_case(message.to.machine),
                      opening,
                      std::move(local),
@@ -113,6 +126,7 @@ class Gateway {
   RosterFeed roster_feed_;
   Server server_;
   Timer tick_;
+  Clock::time_point next_tick_ = Clock::time_point::max();
 };
 
 }  // namespace

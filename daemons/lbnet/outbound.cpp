@@ -14,7 +14,7 @@ namespace {
 using std::chrono::seconds;
 
 constexpr size_t kMostWarm = 64;
-// Load reports arrive every second, so a machine that has been quiet for longer may be gone.
+// A running task is heard of every second.
 constexpr Milliseconds kLivelyFor{2500};
 constexpr seconds kShortestDial{4};
 
@@ -32,20 +32,24 @@ void depart(Tunnel& tunnel, Departure departure) {
 }  // namespace
 
 // Once a request is on its way, a failure leaves it unknown whether the task ran. So a warm tunnel
-// is used only while its machine is known to be there; a new one finds out first.
+// is used at once only if its far end has just been heard; any other finds out first.
 void Outbound::carry(Departure departure) {
   // A client that has hung up counts on its request never starting.
-  if (departure.opening.patience > seconds(0) &&
-      (events_now(departure.local.get(), 0) & POLLHUP) != 0)
+  if (departure.opening.is_request() && (events_now(departure.local.get(), 0) & POLLHUP) != 0)
     return;
-  if (!is_lively(departure.machine)) return dial(std::move(departure));
   std::vector<Routes::iterator>& warm = peers_[departure.machine].warm;
   while (!warm.empty()) {
-    Tunnel& tunnel = *warm.back()->tunnel;
+    Route& route = *warm.back();
+    Tunnel& tunnel = *route.tunnel;
     warm.pop_back();
     const remote::MachineDir& dir = daemon_.dir();
     if (dir.is_site() && !tunnel.check_against(roster_or_empty(dir.pool()))) continue;
-    if (tunnel.is_sound()) return depart(tunnel, std::move(departure));
+    if (!tunnel.is_sound()) continue;
+    if (tunnel.is_fresh()) return depart(tunnel, std::move(departure));
+    route.waiting = std::move(departure);
+    route.began = Clock::now();
+    route.was_warm = true;
+    return tunnel.probe();
   }
   dial(std::move(departure));
 }
@@ -91,8 +95,12 @@ void Outbound::on_free(Routes::iterator route) {
 
 void Outbound::retire(Routes::iterator route, const std::string& cause) {
   if (std::exchange(route->retired, true)) return;
-  if (route->waiting)
+  // The machine may only have restarted.
+  if (route->waiting && route->was_warm && Clock::now() - route->began < kShortestDial) {
+    dial(std::move(*route->waiting));
+  } else if (route->waiting) {
     turn_back(*route->waiting, wire::kUnreached, "it cannot be reached: " + cause);
+  }
   route->waiting.reset();
   route->dial.reset();
   std::erase(peers_[route->machine].warm, route);
@@ -117,6 +125,12 @@ size_t Outbound::passages_of(const std::string& user) const {
   });
 }
 
+bool Outbound::needs_ticks() const {
+  return std::ranges::any_of(routes_, [](const Route& route) {
+    return !route.retired && (route.waiting || route.tunnel->needs_ticks());
+  });
+}
+
 void Outbound::tick() {
   for (Route& route : routes_) {
     if (route.retired || route.waiting) continue;
@@ -132,9 +146,7 @@ void Outbound::tick() {
         route->waiting &&
         Clock::now() - route->began >
             (lively ? route->waiting->opening.silence + kShortestDial : kShortestDial);
-    // It may have restarted meanwhile, and would then reset the connection under a request.
-    const bool doubtful = !lively && !route->waiting && route->tunnel->is_free();
-    if (!overdue && !doubtful) continue;
+    if (!overdue) continue;
     route->tunnel ? route->tunnel->break_off("no answer") : retire(route, "no answer");
   }
 }

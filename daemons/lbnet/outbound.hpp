@@ -24,6 +24,7 @@ class Outbound {
   Outbound(const Daemon& daemon, const TlsContext& tls) : daemon_(daemon), tls_(tls) {}
 
   void carry(Departure departure);
+  bool needs_ticks() const;
   void tick();
   void expel_all_but(const Roster& roster);
   size_t passages_of(const std::string& user) const;
@@ -35,6 +36,7 @@ class Outbound {
     Clock::time_point began = Clock::now();
     std::optional<Dial> dial;
     std::optional<Tunnel> tunnel;
+    bool was_warm = false;
     bool retired = false;
   };
   using Routes = std::list<Route>;

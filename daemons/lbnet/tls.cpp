@@ -86,6 +86,8 @@ bool TlsStream::succeeded(int result) {
 
 bool TlsStream::wants_room() const { return SSL_want_write(ssl_.get()); }
 
+bool TlsStream::has_pending() const { return SSL_has_pending(ssl_.get()) == 1; }
+
 std::string TlsStream::peer_name() const {
   char name[128] = {};
   const X509* certificate = SSL_get0_peer_certificate(ssl_.get());

@@ -36,6 +36,8 @@ class TlsStream {
   size_t write(std::string_view bytes);
 
   bool wants_room() const;
+  // Whether bytes have been taken from the socket that read() has not given out.
+  bool has_pending() const;
   // Empty while the connection is sound.
   const std::string& failure() const { return failure_; }
   // The machine that the other end's certificate was made for.

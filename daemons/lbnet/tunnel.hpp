@@ -16,6 +16,8 @@ struct Opening {
   std::string user;
   std::chrono::seconds silence{30};  // after which both ends give up
   std::chrono::seconds patience{0};  // for the daemon's first word; 0 for no limit
+
+  bool is_request() const { return patience.count() > 0; }
 };
 
 // One TLS connection to another machine's lbnet. It carries one local connection at a time, byte
@@ -23,7 +25,7 @@ struct Opening {
 class Tunnel {
  public:
   struct Handlers {
-    std::function<void(Tunnel&)> on_free;  // after the handshake, and after each passage
+    std::function<void(Tunnel&)> on_free;  // after the handshake, each passage and probe()
     std::function<void(Tunnel&, const Opening&)> on_opening;  // must call accept() or decline()
     std::function<void(Tunnel&, const std::string& cause)> on_broken;  // may not destroy it at once
   };
@@ -36,7 +38,6 @@ class Tunnel {
   // Breaks off unless it is in the roster, and tells whether it is.
   bool check_against(const Roster& roster);
   bool serves(const std::string& user) const { return passage_ && passage_->opening.user == user; }
-  bool is_free() const { return !passage_; }
   Clock::time_point last_heard() const { return last_heard_; }
 
   // `reply` is the envelope for an error, should the far daemon never say a word.
@@ -45,7 +46,12 @@ class Tunnel {
   void decline(const Opening& opening, std::string_view last_bytes);
   // Breaks off if the peer has closed a free tunnel and the loop has not seen that yet.
   bool is_sound();
-  // About once a second.
+  // Whether the peer has just been heard. It may have gone unnoticed otherwise.
+  bool is_fresh() const;
+  // Makes the peer of a free tunnel answer.
+  void probe();
+  // Whether tick() is needed every second, and not only now and then.
+  bool needs_ticks() const;
   void tick();
   void break_off(const std::string& cause);
 
@@ -58,6 +64,8 @@ class Tunnel {
     wire::ByteQueue inward;
     std::optional<wire::Message> unanswered;  // at the opening end, until the first byte comes back
     Clock::time_point began = Clock::now();
+    size_t carried = 0;  // inward
+    bool may_have_input = true;
     bool spoke = false;  // the local end has
     bool sent_close = false;
     bool got_close = false;
@@ -70,13 +78,17 @@ class Tunnel {
   bool receive();
   void on_frame(const wire::Frame& frame);
   bool write_local();
-  bool read_local();
+  void read_local();
   bool transmit();
   void finish_if_closed();
   void await_events();
+  void take_data(std::string_view bytes);
+  void send(const wire::Frame& frame);
   void send_data(std::string_view bytes);
   void send_close();
   void explain_silence(std::string_view kind, const std::string& text);
+  void tick_while_free();
+  bool is_left_in_peace() const;
   bool is_congested() const;
   bool daemon_is_hung() const;
 
@@ -92,7 +104,11 @@ class Tunnel {
   Clock::time_point last_heard_ = Clock::now();
   Clock::time_point last_listened_;
   Clock::time_point last_sent_;
+  Clock::time_point keep_fresh_until_;
   Timer resume_;
+  bool may_have_input_ = true;
+  bool owes_close_ = false;
+  bool probing_ = false;
   bool broken_ = false;
 };
 

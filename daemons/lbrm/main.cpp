@@ -7,8 +7,10 @@
 #include <system_error>
 
 #include "base/paths.hpp"
+#include "base/processes.hpp"
 #include "daemons/lbrm/adaptation.hpp"
 #include "daemons/lbrm/examiner.hpp"
+#include "daemons/lbrm/spare_keepers.hpp"
 #include "daemons/lbrm/switchboard.hpp"
 
 namespace lb::daemons {
@@ -32,6 +34,7 @@ class ReceiveManager {
       : daemon_(daemon),
         tasks_(daemon.loop, daemon.dir()),
         examiner_(daemon, tasks_),
+        spare_keepers_(daemon.loop, [this] { tasks_.on_task_end(); }),
         switchboard_(daemon.loop,
                      {[this](Admission admission) { start_keeper(std::move(admission)); },
                       [this](Admission admission, const std::string& reason) {
@@ -43,15 +46,26 @@ class ReceiveManager {
                 }) {
     // The keepers of one request are orphans by design.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    daemon.loop.on_signal(SIGCHLD, [this] {
-      int status = 0;
-      for (pid_t pid = 0; (pid = ::waitpid(-1, &status, WNOHANG)) > 0;)
-        tasks_.on_child_end(pid, status == 0);
+    daemon.loop.on_signal(SIGCHLD, [this] { reap_children(); });
+    daemon.configure_with([this] {
+      examiner_.configure();
+      spare_keepers_.dismiss_all();
     });
-    daemon.configure_with([this] { examiner_.configure(); });
   }
 
  private:
+  // A keeper that is killed takes its task along, but not the task's children.
+  void reap_children() {
+    for (siginfo_t child{};
+         ::waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid != 0;
+         child = {}) {
+      const auto killed = child.si_code != CLD_EXITED ? process_status(child.si_pid) : std::nullopt;
+      if (killed && killed->name == remote::kKeeperName) kill_session(child.si_pid);
+      ::waitpid(child.si_pid, nullptr, 0);
+      tasks_.on_child_end(child.si_pid, child.si_code == CLD_EXITED && child.si_status == 0);
+    }
+  }
+
   void on_message(Session& session, const Sender& sender, const wire::Message& message) {
     for (const char* keyword : {"JOIN", "PIPE"}) {
       const std::string name = message.value(keyword);
@@ -99,6 +113,7 @@ class ReceiveManager {
     Admission admission{
         {wire::kUser, sender.machine}, wire::read_request(message), wire::read_launch(message)};
     const Milliseconds patience = patience_of(message);
+    admission.user = sender.user;
     admission.channels.resize(admission.request.tasks.size());
     admission.channels[0] = session.detach();
 
@@ -172,10 +187,12 @@ class ReceiveManager {
         return refuse_all(admission, Refusal::kCompanion, remote::pipe_failure(pipe));
       }
     }
+    if (spare_keepers_.hand_over(admission)) return;
+    Fd line = spare_keepers_.new_line(admission);
     const pid_t keeper = ::fork();
     if (keeper == 0) {
       if (daemon_.dir().is_site()) become_account(admission);
-      remote::receive_tasks(daemon_.dir(), std::move(admission));
+      remote::receive_tasks(daemon_.dir(), std::move(admission), std::move(line));
     }
     if (keeper < 0)
       refuse_all(admission, Refusal::kSoft, std::string("it cannot fork: ") + std::strerror(errno));
@@ -202,6 +219,7 @@ class ReceiveManager {
   const Daemon& daemon_;
   TaskRegister tasks_;
   Examiner examiner_;
+  SpareKeepers spare_keepers_;
   Switchboard switchboard_;
   Server server_;
   uint64_t refusals_ = 0;

@@ -68,8 +68,10 @@ std::string TaskRegister::problem() const {
                  : "";
 }
 
+void TaskRegister::on_task_end() { review_soon(kAfterAnEnd); }
+
 void TaskRegister::on_child_end(pid_t pid, bool succeeded) {
-  if (pid != clerk_) return review_soon(kAfterAnEnd);
+  if (pid != clerk_) return on_task_end();
   clerk_ = 0;
   failed_ = !succeeded;
   unsettled_ = unsettled_ || failed_;

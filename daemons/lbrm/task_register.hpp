@@ -25,6 +25,7 @@ class TaskRegister {
   std::vector<TaskRecord> running() const;
   // Why the accounting file could not be written last time, or "".
   std::string problem() const;
+  void on_task_end();
   void on_child_end(pid_t pid, bool succeeded);
 
  private:

@@ -74,7 +74,7 @@ bool is_universal_device(std::string_view path) {
 }
 
 std::string kernel_id() {
-  const std::string text = read_file("/proc/sys/kernel/random/boot_id").value_or("");
+  static const std::string text = read_file("/proc/sys/kernel/random/boot_id").value_or("");
   return text.substr(0, text.find('\n'));
 }
 

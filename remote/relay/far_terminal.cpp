@@ -28,17 +28,23 @@ class TerminalOutput : public Source {
   void receive(const Frame& frame) override {
     if (frame.kind != FrameKind::kShut) return Source::receive(frame);
     hung_up_ = true;
-    Source::receive({FrameKind::kTook, id(), 2 * kStreamWindow});
+    Source::receive({FrameKind::kTook, id(), 2 * kWidestWindow});
   }
   bool needs_link() const override { return !hung_up_ && !finished(); }
 
  private:
-  void forward(std::string_view bytes) override {
-    if (hung_up_) return;
+  ssize_t carry() override {
+    char block[kPipeCapacity];
+    const ssize_t got = ::read(fd(), block, sizeof block);
+    if (got > 0 && !hung_up_) show({block, static_cast<size_t>(got)});
+    return got;
+  }
+
+  void show(std::string_view bytes) {
     terminal_.report_modes();
     terminal_.look_soon();  // it may be a prompt
     const tcflag_t flags = modes_of(fd()).c_oflag;
-    if ((flags & OPOST) == 0 || (flags & ONLCR) == 0) return Source::forward(bytes);
+    if ((flags & OPOST) == 0 || (flags & ONLCR) == 0) return forward(bytes);
     std::string text(bytes);
     for (char next = 0;
          text.back() == '\r' && text.size() < kPipeCapacity && ::read(fd(), &next, 1) == 1;) {
@@ -48,7 +54,7 @@ class TerminalOutput : public Source {
     for (size_t i = 0; i < text.size(); ++i) {
       if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i];
     }
-    Source::forward({text.data(), kept});
+    forward({text.data(), kept});
   }
 
   FarTerminal& terminal_;
@@ -65,7 +71,9 @@ Fd open_slave(int master, int flags) {
 [[noreturn]] void lead_session(pid_t keeper, int master) {
   close_all_but({master});
   ::prctl(PR_SET_NAME, "keeper-session");
-  ::waitpid(keeper, nullptr, 0);
+  int status = 0;
+  ::waitpid(keeper, &status, 0);
+  if (WIFSIGNALED(status)) kill_session(::getpid());
   ::tcsetpgrp(master, ::getpgrp());
   ::_exit(0);
 }

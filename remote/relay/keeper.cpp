@@ -19,7 +19,7 @@ class Keeper {
         relay_(relays_.emplace_back(std::move(channel),
                                     [this](const Frame& frame) { on_frame(frame); })) {}
 
-  void run() {
+  bool run() {
     note_start(charge_.token.get());
     try {
       if (start()) {
@@ -31,9 +31,17 @@ class Keeper {
     }
     account_for_traffic();
     flush_links();
+    return is_as_new();
   }
 
  private:
+  // A task's peak memory includes this process's own, which large buffers would have raised.
+  bool is_as_new() {
+    const Traffic total = traffic();
+    return !dismissed_ && !charge_.launch.terminal && total.in + total.out < kBulkPiece &&
+           process_.reap_all();
+  }
+
   bool start() {
     DirectEnds direct{connect_input(), connect_output()};
     ends_.emplace(relay_, charge_.launch, std::move(charge_.files), std::move(direct));
@@ -42,10 +50,11 @@ class Keeper {
         process_.start(charge_.task, charge_.launch.process, ends_->take_furnishings(),
                        terminal != nullptr ? terminal->fd() : -1);
     if (error == 0) {
+      probe_.emplace(process_.pid());
       if (terminal != nullptr) terminal->task_started(process_.pid());
       return true;
     }
-    note_end(charge_.token.get(), "noexec", error == ENOENT ? kStatusNotFound : kStatusCannotRun);
+    account_for_end("noexec", error == ENOENT ? kStatusNotFound : kStatusCannotRun);
     for (Relay& relay : relays_) {
       if (&relay != &relay_) relay.task_ended();
     }
@@ -61,7 +70,7 @@ class Keeper {
       return std::move(charge_.in.local);
     }
     Pipe pipe = new_pipe();
-    from_writer_->add<Sink>(0, std::move(pipe.write), Sharing::kOwn);
+    from_writer_->add<Sink>(0, std::move(pipe.write), Sharing::kOwn).promise_receipt();
     return std::move(pipe.read);
   }
 
@@ -99,7 +108,11 @@ class Keeper {
   }
 
   void wait_and_serve() {
-    const wire::Milliseconds pause = ends_->look();
+    wire::Milliseconds pause = ends_->look();
+    if (!ending_) {
+      const wire::Milliseconds next_report = report_activity();
+      pause = pause.count() < 0 ? next_report : std::min(pause, next_report);
+    }
     set_.assign({{signals_.fd(), POLLIN, 0}});
     for (Relay& relay : relays_) relay.prepare(set_);
     ::poll(set_.data(), set_.size(), static_cast<int>(pause.count()));
@@ -107,6 +120,25 @@ class Keeper {
     ends_->look();
     for (Relay& relay : relays_) relay.serve(set_);
     if (set_[0].revents != 0) on_signals();
+    if (!ending_ && !expected_end_ && relay_.finished()) expect_end();
+  }
+
+  // Returns when to look again.
+  wire::Milliseconds report_activity() {
+    if (const auto activity = probe_->look()) {
+      relay_.link().send(
+          {FrameKind::kBusy, 0, activity->awake ? 1 : 0,
+           std::to_string(activity->cpu_us) + ' ' + std::to_string(activity->memory_kb)});
+    }
+    return std::max(std::chrono::ceil<wire::Milliseconds>(probe_->due() - wire::Clock::now()),
+                    wire::Milliseconds(0));
+  }
+
+  // A task that has closed its streams is most likely ending, and one packet can then say both.
+  void expect_end() {
+    expected_end_ = true;
+    if (!relay_.link().flushed() && wire::wait_for(signals_.fd(), POLLIN, wire::Milliseconds(1)))
+      on_signals();
   }
 
   void on_frame(const Frame& frame) {
@@ -151,8 +183,8 @@ class Keeper {
         ending_->status == 0 && overran && !ignored(SIGPIPE) ? SIGPIPE : ending_->status;
     ends_->hand_back_files();
     account_for_traffic();
-    note_end(charge_.token.get(), WIFSIGNALED(status) ? "signal" : "exit",
-             WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+    account_for_end(WIFSIGNALED(status) ? "signal" : "exit",
+                    WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
     relay_.link().send(
         {FrameKind::kExit, 0, status, join_words(wire::usage_line(ending_->usage).words_from(0))});
     reported_ = true;
@@ -163,18 +195,24 @@ class Keeper {
   bool give_up(const std::string& reason) {
     if (to_reader_ != nullptr) ::shutdown(to_reader_->link().fd(), SHUT_WR);
     process_.kill_family();
-    if (!reported_) note_end(charge_.token.get(), "lost", kStatusLost);
+    if (!reported_) account_for_end("lost", kStatusLost);
     relay_.link().send({FrameKind::kLost, 0, 0, reason});
     return false;
   }
 
-  void account_for_traffic() {
+  void account_for_end(std::string_view outcome, int status) const {
+    note_end(charge_.token.get(), outcome, status, process_.consumption());
+  }
+
+  void account_for_traffic() { note_traffic(charge_.token.get(), traffic()); }
+
+  Traffic traffic() {
     Traffic total;
     for (Relay& relay : relays_) {
       total.in += relay.link().traffic().in;
       total.out += relay.link().traffic().out;
     }
-    note_traffic(charge_.token.get(), total);
+    return total;
   }
 
   void flush_links() {
@@ -200,7 +238,9 @@ class Keeper {
   TaskProcess process_;
   std::vector<pollfd> set_;
   std::optional<TaskProcess::Event> ending_;
+  std::optional<ActivityProbe> probe_;
   int continuations_ = 0;
+  bool expected_end_ = false;
   bool reported_ = false;
   bool signalled_ = false;
   bool dismissed_ = false;
@@ -208,8 +248,8 @@ class Keeper {
 
 }  // namespace
 
-void keep(Charge charge, wire::Channel channel, SignalQueue& signals) {
-  Keeper(std::move(charge), std::move(channel), signals).run();
+bool keep(Charge charge, wire::Channel channel, SignalQueue& signals) {
+  return Keeper(std::move(charge), std::move(channel), signals).run();
 }
 
 }  // namespace lb::remote

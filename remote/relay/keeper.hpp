@@ -25,6 +25,7 @@ struct Charge {
 
 // The stand-in's mirror image: starts the task, relays for it, and reports its end. Returns when
 // nothing is left to relay. If the stand-in goes first, the task and its children are killed.
-void keep(Charge charge, wire::Channel channel, SignalQueue& signals);
+// Tells whether nothing of the task is left in this process, so that it could keep another.
+bool keep(Charge charge, wire::Channel channel, SignalQueue& signals);
 
 }  // namespace lb::remote

@@ -11,6 +11,7 @@ Link::Link(wire::Channel channel) {
 
 void Link::flush() {
   if (outgoing_.empty()) return;
+  if (is_full() && !std::exchange(widened_, true)) wire::widen_for_bulk(fd());
   // After a failure the link is still read to its end, since the last frames say why it closed.
   const ssize_t sent = wire::send_some(fd(), outgoing_.bytes());
   if (sent > 0) traffic_.out += sent;
@@ -22,7 +23,9 @@ pollfd Link::interest() const {
 }
 
 void Link::receive() {
-  const std::span<char> room = incoming_.room(size_t{1} << 18);
+  // Most tasks say little, and a large buffer would cost them a mapping of its own.
+  const std::span<char> room =
+      incoming_.room(std::clamp<size_t>(4 * traffic_.in, 4096, 2 * kBulkPiece));
   const ssize_t got = ::read(fd(), room.data(), room.size());
   if (got > 0) {
     incoming_.grow(got);

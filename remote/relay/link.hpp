@@ -11,6 +11,9 @@ namespace lb::remote {
 using wire::Frame;
 using wire::FrameKind;
 
+// How much a busy stream moves at a time.
+constexpr size_t kBulkPiece = size_t{1} << 18;
+
 // A connection that carries frames. It never blocks, and it is always read: each stream's credit
 // bounds what can pile up, so a signal is never stuck behind data that nobody wants yet.
 class Link {
@@ -25,6 +28,12 @@ class Link {
   Traffic traffic() const { return {traffic_.in, traffic_.out + outgoing_.size()}; }
 
   void send(const Frame& frame) { wire::append_frame(outgoing_, frame); }
+  // See wire::read_into_frame().
+  ssize_t send_from(int stream, int fd, size_t most) {
+    return wire::read_into_frame(outgoing_, stream, fd, most);
+  }
+  // Reading further ahead would only make signals wait, and the caches cold.
+  bool is_full() const { return outgoing_.size() >= kBulkPiece; }
   void flush();
   pollfd interest() const;
   void receive();
@@ -35,6 +44,7 @@ class Link {
   wire::ByteQueue incoming_;
   wire::ByteQueue outgoing_;
   Traffic traffic_;
+  bool widened_ = false;
   bool closed_ = false;
 };
 

@@ -32,14 +32,16 @@ wire::ProcessState capture_process_state() {
   return state;
 }
 
-void assume_process_state(const wire::ProcessState& state) {
+void assume_process_state(const wire::ProcessState& state, uint64_t unknown) {
   ::umask(state.umask);
   // An owner who started the daemons at a low priority meant it for the tasks too.
   if (const int own = ::getpriority(PRIO_PROCESS, 0); own <= 0 || state.niceness > own)
     ::setpriority(PRIO_PROCESS, 0, state.niceness);
   for (const wire::Limit& wanted : state.limits) {
     rlimit limit{};
-    if (::getrlimit(wanted.resource, &limit) != 0) continue;
+    if (::getrlimit(wanted.resource, &limit) != 0 ||
+        (limit.rlim_cur == wanted.soft && limit.rlim_max == wanted.hard))
+      continue;
     limit.rlim_max = std::min<rlim_t>(limit.rlim_max, wanted.hard);
     limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, wanted.soft);
     ::setrlimit(wanted.resource, &limit);
@@ -47,7 +49,8 @@ void assume_process_state(const wire::ProcessState& state) {
   sigset_t blocked;
   ::sigemptyset(&blocked);
   for (int signal = 1; signal <= kLastSignal; ++signal) {
-    std::signal(signal, (state.ignored_signals & signal_bit(signal)) != 0 ? SIG_IGN : SIG_DFL);
+    if (((unknown | state.ignored_signals) & signal_bit(signal)) != 0)
+      std::signal(signal, (state.ignored_signals & signal_bit(signal)) != 0 ? SIG_IGN : SIG_DFL);
     if ((state.blocked_signals & signal_bit(signal)) != 0) ::sigaddset(&blocked, signal);
   }
   ::sigprocmask(SIG_SETMASK, &blocked, nullptr);

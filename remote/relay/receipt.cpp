@@ -1,7 +1,5 @@
 #include "remote/relay/receipt.hpp"
 
-#include <sys/resource.h>
-
 #include <chrono>
 #include <string>
 
@@ -22,16 +20,12 @@ int64_t now_us() {
 
 void note_start(int entry) { write_all(entry, field("start_us", now_us()) + '\n'); }
 
-void note_end(int entry, std::string_view outcome, int status) {
-  rusage used{};
-  ::getrusage(RUSAGE_CHILDREN, &used);
-  const int64_t cpu_us = (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1'000'000 +
-                         used.ru_utime.tv_usec + used.ru_stime.tv_usec;
+void note_end(int entry, std::string_view outcome, int status, const Consumption& used) {
   write_all(entry, "outcome=" + std::string(outcome) + field(" status", status) +
-                       field(" end_us", now_us()) + field(" cpu_us", cpu_us) +
-                       field(" memory_kb", used.ru_maxrss) +
-                       field(" read_bytes", used.ru_inblock * kBlockBytes) +
-                       field(" written_bytes", used.ru_oublock * kBlockBytes) + '\n');
+                       field(" end_us", now_us()) + field(" cpu_us", used.cpu_us) +
+                       field(" memory_kb", used.peak_kb) +
+                       field(" read_bytes", used.blocks_read * kBlockBytes) +
+                       field(" written_bytes", used.blocks_written * kBlockBytes) + '\n');
 }
 
 void note_traffic(int entry, const Traffic& traffic) {

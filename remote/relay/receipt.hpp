@@ -12,10 +12,17 @@ struct Traffic {
   uint64_t out = 0;
 };
 
+// What a task and its descendants have used, as far as they have been reaped.
+struct Consumption {
+  uint64_t cpu_us = 0;
+  uint64_t peak_kb = 0;
+  uint64_t blocks_read = 0;
+  uint64_t blocks_written = 0;
+};
+
 void note_start(int entry);
-// `status` is as a shell shows it. Adds what all of this process's reaped descendants have used.
-// A later call supersedes an earlier one.
-void note_end(int entry, std::string_view outcome, int status);
+// `status` is as a shell shows it. A later call supersedes an earlier one.
+void note_end(int entry, std::string_view outcome, int status, const Consumption& used);
 void note_traffic(int entry, const Traffic& traffic);
 
 }  // namespace lb::remote

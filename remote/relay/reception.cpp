@@ -7,6 +7,7 @@
 
 #include "remote/files/inspector.hpp"
 #include "remote/files/named_paths.hpp"
+#include "remote/relay/hand_over.hpp"
 #include "remote/relay/keeper.hpp"
 
 namespace lb::remote {
@@ -28,20 +29,25 @@ class Reception {
         inspector_(dir, request_.kernel,
                    [this](auto questions) { return ask(std::move(questions)); }) {}
 
-  void run() {
+  // Tells whether this process could receive another request.
+  bool run() {
     std::vector<Verdict> verdicts = inspect();
     agree_on_pipes(verdicts);
-    if (!wire::settle(verdicts)) return refuse(verdicts);
+    if (!wire::settle(verdicts)) {
+      refuse(verdicts);
+      return true;
+    }
     std::vector<Charge> charges = make_charges();
-    if (request_.hold && !channel().send(answer(verdicts))) return;
+    if (request_.hold && !channel().send(answer(verdicts))) return true;
 
-    if (charges.size() > 1) fork_for_each(charges.size());
+    const bool alone = charges.size() == 1;
+    if (!alone) fork_for_each(charges.size());
     Charge charge = std::move(charges[current_]);
     charges.clear();
     for (wire::Channel& other : admission_.channels) {
       if (&other != &channel()) other = {};
     }
-    launch(std::move(charge));
+    return launch(std::move(charge)) && alone;
   }
 
  private:
@@ -145,9 +151,12 @@ class Reception {
     return charges;
   }
 
-  void launch(Charge charge) {
+  bool launch(Charge charge) {
     const auto message = request_.hold ? channel().receive() : std::nullopt;
-    if (request_.hold && !message) return withdraw(charge);
+    if (request_.hold && !message) {
+      withdraw(charge);
+      return true;
+    }
     charge.launch = message ? wire::read_launch(*message) : std::move(admission_.launch);
 
     wire::Started started{inspector_.same_kernel()};
@@ -155,15 +164,20 @@ class Reception {
     if (!verdict.reason.empty()) {
       verdict.refusal = Refusal::kFiles;
       charge.token.reset();
-      return refuse({&verdict, 1});
+      refuse({&verdict, 1});
+      return true;
     }
     if (!started.same_kernel) refresh_command(charge.task.argv);
     wire::Message reply = answer({&verdict, 1});
     wire::write_started(reply, started);
     // The task starts only after ACPT has left, so a request that ends unanswered has not run.
     SignalQueue signals;
-    if (channel().send(reply)) keep(std::move(charge), std::move(channel()), signals);
-    ::_exit(0);
+    if (channel().send(reply) && !keep(std::move(charge), std::move(channel()), signals))
+      ::_exit(0);
+    while (const auto late = signals.next()) {
+      if (late->ssi_signo == SIGTERM) ::_exit(0);
+    }
+    return true;
   }
 
   // The stage will not run, as when its redirection has failed. Its reader gets an honest end.
@@ -205,8 +219,8 @@ class Reception {
 };
 
 // Leaves the daemon's descriptors, session and signal handlers behind.
-void leave_daemon(const Admission& admission) {
-  std::vector<int> kept;
+void leave_daemon(const Admission& admission, int line) {
+  std::vector<int> kept = {line};
   for (const wire::Channel& channel : admission.channels) kept.push_back(channel.fd());
   for (const wire::Channel& pipe : admission.pipes) kept.push_back(pipe.fd());
   for (const Fd& token : admission.tokens) kept.push_back(token.get());
@@ -222,10 +236,13 @@ void leave_daemon(const Admission& admission) {
 
 }  // namespace
 
-void receive_tasks(const MachineDir& dir, Admission admission) {
-  leave_daemon(admission);
+void receive_tasks(const MachineDir& dir, Admission admission, Fd line) {
+  leave_daemon(admission, line.get());
   try {
-    Reception(dir, std::move(admission)).run();
+    for (std::optional next(std::move(admission)); next; next = await_hand_over(line.get())) {
+      // An idle keeper must not hold on to a mount.
+      if (!Reception(dir, std::move(*next)).run() || !line || ::chdir("/") != 0) break;
+    }
   } catch (const std::exception&) {
     // Nothing has started, and the origin learns that from the connection's end.
     ::_exit(1);

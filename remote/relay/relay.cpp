@@ -5,7 +5,8 @@ namespace {
 
 bool concerns_task(FrameKind kind) {
   return kind == FrameKind::kSignal || kind == FrameKind::kStopped || kind == FrameKind::kExit ||
-         kind == FrameKind::kNoExec || kind == FrameKind::kLost || kind == FrameKind::kSeek;
+         kind == FrameKind::kNoExec || kind == FrameKind::kLost || kind == FrameKind::kSeek ||
+         kind == FrameKind::kBusy;
 }
 
 }  // namespace
@@ -14,9 +15,9 @@ Relay::Relay(wire::Channel channel, Control control)
     : link_(std::move(channel)), control_(std::move(control)) {}
 
 void Relay::prepare(std::vector<pollfd>& set) {
-  link_.flush();
   first_slot_ = set.size();
   polled_.clear();
+  link_.flush();
   for (const auto& [id, stream] : streams_) {
     if (const auto events = stream->finished() ? std::nullopt : stream->interest()) {
       set.push_back({stream->fd(), *events, 0});

@@ -42,6 +42,7 @@ void Sink::receive(const Frame& frame) {
   if (frame.kind == FrameKind::kEnd) source_ended_ = true;
   if (frame.kind == FrameKind::kData) {
     received_ += std::ssize(frame.payload);
+    ran_dry_ = ran_dry_ || !has_backlog();
     const size_t written = has_backlog() ? 0 : write_some(frame.payload);
     if (finished()) {
       dropped_ = true;
@@ -98,13 +99,18 @@ ssize_t Sink::write_once(std::string_view bytes) {
 
 void Sink::wrote(int64_t count) {
   unreported_ += count;
-  if (unreported_ >= kStreamWindow / 8) send(FrameKind::kTook, std::exchange(unreported_, 0));
+  if (unreported_ < kStreamWindow / 8) return;
+  const int64_t extra = std::exchange(ran_dry_, false) && received_ > kStreamWindow
+                            ? std::min(unreported_, kWidestWindow - window_)
+                            : 0;
+  window_ += extra;
+  send(FrameKind::kTook, std::exchange(unreported_, 0) + extra);
 }
 
 void Sink::close() {
   dropped_ = dropped_ || has_backlog();
   backlog_.clear();
-  send(FrameKind::kShut, overran() ? 1 : 0);
+  if (!source_ended_ || owes_receipt_) send(FrameKind::kShut, overran() ? 1 : 0);
   finish();
 }
 

@@ -19,6 +19,8 @@ class Sink : public Stream {
   void task_ended() override;
   bool needs_link() const override { return !finished() && !source_ended_; }
 
+  // The source waits to hear what became of its bytes even after their end.
+  void promise_receipt() { owes_receipt_ = true; }
   bool has_backlog() const { return !backlog_.empty(); }
   // The errno of a failed write, other than that the reader has gone.
   int error() const { return error_; }
@@ -42,6 +44,9 @@ class Sink : public Stream {
   size_t front_written_ = 0;
   int64_t received_ = 0;
   int64_t unreported_ = 0;
+  int64_t window_ = kStreamWindow;
+  bool ran_dry_ = false;
+  bool owes_receipt_ = false;
   bool source_ended_ = false;
   bool dropped_ = false;
   int error_ = 0;

@@ -4,30 +4,51 @@
 #include <sys/stat.h>
 
 namespace lb::remote {
+namespace {
+
+// Large pipes are rationed for each user, so only a stream that has carried this much gets one.
+constexpr int64_t kBulkBegins = int64_t{1} << 20;
+
+// Returns the pipe's capacity, which is never lowered.
+int64_t widen_pipe(int pipe, int64_t size) {
+  const int before = ::fcntl(pipe, F_GETPIPE_SZ);
+  return before >= size ? before
+                        : std::max(before, ::fcntl(pipe, F_SETPIPE_SZ, static_cast<int>(size)));
+}
+
+}  // namespace
 
 Source::Source(Link& link, int id, Fd fd) : Stream(link, id, std::move(fd)) {
   make_nonblocking(this->fd());
 }
 
 std::optional<short> Source::interest() const {
-  return unwritten_ < kStreamWindow ? std::optional<short>(POLLIN) : std::nullopt;
+  if (unwritten_ >= kStreamWindow || link().is_full()) return std::nullopt;
+  return POLLIN;
 }
 
 void Source::ready(short /*events*/) { read_once(); }
 
-// A whole pipe is taken at once, so that a write which was atomic stays in one piece.
 size_t Source::read_once() {
-  char block[kPipeCapacity];
-  const ssize_t got = ::read(fd(), block, sizeof block);
-  if (got > 0) {
-    forward({block, static_cast<size_t>(got)});
-    return got;
-  }
+  const ssize_t got = carry();
+  if (got > 0) return got;
   if (got == 0 || !wire::would_block()) {
     send(FrameKind::kEnd);
     finish();
   }
   return 0;
+}
+
+// A whole pipe is taken at once, so that a write which was atomic stays in one piece.
+ssize_t Source::carry() {
+  if (piece_ < kBulkPiece && carried_ >= kBulkBegins) {
+    piece_ = kBulkPiece;
+    widen_pipe(fd(), kBulkPiece);
+  }
+  const ssize_t got = link().send_from(id(), fd(), piece_);
+  carried_ += std::max<ssize_t>(got, 0);
+  unwritten_ += std::max<ssize_t>(got, 0);
+  return got;
 }
 
 void Source::forward(std::string_view bytes) {
@@ -56,7 +77,7 @@ MeteredSource::MeteredSource(Link& link, int id, Fd fd) : Stream(link, id, std::
   struct stat status {};
   ::fstat(this->fd(), &status);
   type_ = status.st_mode;
-  if (S_ISFIFO(type_)) copy_ = make_pipe().value_or(Pipe());
+  if (S_ISREG(type_)) window_ = wire::kLargestPayload;
 }
 
 std::optional<short> MeteredSource::interest() const {
@@ -64,49 +85,77 @@ std::optional<short> MeteredSource::interest() const {
 }
 
 void MeteredSource::ready(short /*events*/) {
-  const size_t size = S_ISREG(type_) ? wire::kLargestPayload : kPipeCapacity;
-  const auto block = std::make_unique_for_overwrite<char[]>(size);
-  const ssize_t got = peek({block.get(), size});
-  if (got > 0) {
-    offered_ = got;
-    send(FrameKind::kData, 0, {block.get(), static_cast<size_t>(got)});
-  } else if (got == 0 || !wire::would_block()) {
-    if (got < 0 && !S_ISSOCK(type_)) error_ = errno;
-    send(FrameKind::kEnd);
-    finish();
+  if (S_ISFIFO(type_) && !drain_) {
+    drain_.reset(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+    if (drain_) copy_ = make_pipe().value_or(Pipe());
   }
+  const ssize_t got = offer_more();
+  if (got > 0 || (got < 0 && wire::would_block())) return;
+  if (got < 0 && !S_ISSOCK(type_)) error_ = errno;
+  send(FrameKind::kEnd);
+  finish();
 }
 
+ssize_t MeteredSource::offer_more() {
+  const size_t size = std::min<size_t>(window_ - offered_, wire::kLargestPayload);
+  const auto block = std::make_unique_for_overwrite<char[]>(size);
+  const ssize_t got = peek({block.get(), size});
+  if (got <= 0) return got;
+  offered_ += got;
+  send(FrameKind::kData, 0, {block.get(), static_cast<size_t>(got)});
+  return got;
+}
+
+// What follows the bytes that have been offered.
 ssize_t MeteredSource::peek(std::span<char> room) {
   if (S_ISSOCK(type_)) return ::recv(fd(), room.data(), room.size(), MSG_PEEK | MSG_DONTWAIT);
-  if (S_ISREG(type_)) return ::pread(fd(), room.data(), room.size(), ::lseek(fd(), 0, SEEK_CUR));
-  if (!S_ISFIFO(type_)) return 0;
-  const ssize_t copied = ::tee(fd(), copy_.write.get(), room.size(), SPLICE_F_NONBLOCK);
-  return copied > 0 ? ::read(copy_.read.get(), room.data(), copied) : copied;
+  if (S_ISREG(type_))
+    return ::pread(fd(), room.data(), room.size(), ::lseek(fd(), 0, SEEK_CUR) + offered_);
+  if (!S_ISFIFO(type_) || (offered_ > 0 && unread_bytes(fd()) <= offered_)) return 0;
+  const ssize_t copied = ::tee(fd(), copy_.write.get(), offered_ + room.size(), SPLICE_F_NONBLOCK);
+  if (copied <= 0) return copied;
+  discard(copy_.read.get(), std::min<int64_t>(copied, offered_));
+  return copied > offered_ ? ::read(copy_.read.get(), room.data(), copied - offered_) : 0;
 }
 
 void MeteredSource::receive(const Frame& frame) {
   if (finished()) return;
-  if (frame.kind == FrameKind::kTook) consume(std::clamp<int64_t>(frame.number, 0, offered_));
   if (frame.kind == FrameKind::kShut) finish();
+  if (frame.kind != FrameKind::kTook) return;
+  consume(std::clamp<int64_t>(frame.number, 0, offered_));
+  if (!bulk_ && consumed_ >= kBulkBegins) widen();
+  // To wait until all has been read would leave the link idle for a round trip.
+  if (bulk_ && offered_ > 0 && offered_ <= window_ / 2 && !S_ISSOCK(type_)) offer_more();
+}
+
+// Only what the pipe holds can be under way, since none of it may be taken out before it is read.
+void MeteredSource::widen() {
+  bulk_ = true;
+  if (S_ISREG(type_)) window_ = kWidestWindow;
+  if (!S_ISFIFO(type_)) return;
+  constexpr int64_t kWanted = wire::kLargestPayload;
+  window_ = std::min({widen_pipe(fd(), kWanted), widen_pipe(copy_.write.get(), kWanted), kWanted});
 }
 
 // Never waits: another reader may have taken the bytes meanwhile.
 void MeteredSource::consume(int64_t count) {
   offered_ -= count;
+  consumed_ += count;
   if (S_ISREG(type_)) {
     ::lseek(fd(), count, SEEK_CUR);
-    return;
+  } else if (S_ISFIFO(type_)) {
+    discard(fd(), count);
+  } else {
+    char block[kPipeCapacity];
+    for (ssize_t got = 0; count > 0 && (got = ::recv(fd(), block, count, MSG_DONTWAIT)) > 0;)
+      count -= got;
   }
-  char block[kPipeCapacity];
-  while (count > 0) {
-    ssize_t got = S_ISSOCK(type_) ? ::recv(fd(), block, count, MSG_DONTWAIT)
-                                  : ::splice(fd(), nullptr, copy_.write.get(), nullptr, count,
-                                             SPLICE_F_NONBLOCK);
-    if (got > 0 && S_ISFIFO(type_)) got = ::read(copy_.read.get(), block, got);
-    if (got <= 0) return;
+}
+
+void MeteredSource::discard(int pipe, int64_t count) const {
+  for (ssize_t got = 0; count > 0 && (got = ::splice(pipe, nullptr, drain_.get(), nullptr, count,
+                                                     SPLICE_F_NONBLOCK)) > 0;)
     count -= got;
-  }
 }
 
 }  // namespace lb::remote

@@ -22,11 +22,15 @@ class Source : public Stream {
   bool overran() const { return overran_; }
 
  protected:
-  virtual void forward(std::string_view bytes);
+  // Reads once and sends what came. Returns as read() does.
+  virtual ssize_t carry();
+  void forward(std::string_view bytes);
 
  private:
   size_t read_once();
 
+  int64_t carried_ = 0;
+  size_t piece_ = kPipeCapacity;
   int64_t unwritten_ = 0;
   bool answered_ = false;
   bool overran_ = false;
@@ -45,12 +49,19 @@ class MeteredSource : public Stream {
   int error() const { return error_; }
 
  private:
+  ssize_t offer_more();
   ssize_t peek(std::span<char> room);
   void consume(int64_t count);
+  void discard(int pipe, int64_t count) const;
+  void widen();
 
   mode_t type_ = 0;
   Pipe copy_;
+  Fd drain_;
+  int64_t window_ = kPipeCapacity;
   int64_t offered_ = 0;
+  int64_t consumed_ = 0;
+  bool bulk_ = false;
   int error_ = 0;
 };
 

@@ -72,6 +72,10 @@ class StandIn {
     if (frame.kind == FrameKind::kSeek) ends_.seek(frame.stream, frame.number);
     if (frame.kind == FrameKind::kLost) fail(printable(frame.payload));
     if (frame.kind == FrameKind::kStopped && frame.stream == continuations_) stop(number);
+    if (frame.kind == FrameKind::kBusy && task_.progress) {
+      const wire::Line words = wire::prose(frame.payload);
+      task_.progress({frame.number != 0, words.number<uint64_t>(0), words.number<uint64_t>(1)});
+    }
     if (frame.kind == FrameKind::kNoExec) {
       const bool missing = number == ENOENT || number == ENOTDIR;
       say((missing ? "not found" : std::strerror(number)) + (" on " + task_.machine));

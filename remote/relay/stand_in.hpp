@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/activity.hpp"
 #include "remote/relay/failure.hpp"
 #include "remote/relay/group_sentinel.hpp"
 #include "remote/relay/survey.hpp"
@@ -23,6 +24,7 @@ struct RemoteTask {
   Plumbing plumbing;
   int spared = -1;  // a descriptor that `report` needs
   std::function<void(const wire::Usage&)> report;
+  std::function<void(const Activity&)> progress;  // may be empty
 };
 
 // Makes this process the task's stand-in: it relays descriptors and signals, stops when the task

@@ -7,6 +7,8 @@ namespace lb::remote {
 
 // How much a source may send before its sink has written any of it.
 constexpr int64_t kStreamWindow = int64_t{2} << 20;
+// A sink that keeps running dry grants more, up to this, so that a long link stays full.
+constexpr int64_t kWidestWindow = int64_t{8} << 20;
 constexpr int64_t kPipeCapacity = int64_t{1} << 16;
 
 // One end of a flow of bytes between a descriptor here and one across the link.
@@ -34,6 +36,7 @@ class Stream {
   void send(FrameKind kind, int64_t number = 0, std::string_view payload = {}) {
     link_.send({kind, id_, number, payload});
   }
+  Link& link() const { return link_; }
   void finish() { fd_.reset(); }
 
  private:

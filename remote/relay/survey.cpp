@@ -163,23 +163,13 @@ class Surveyor {
   unsigned terminal_ = 0;
 };
 
-std::vector<int> open_descriptors() {
-  std::vector<int> numbers;
-  for (const std::string& name : list_directory("/proc/self/fd")) {
-    numbers.push_back(to_number<int>(name).value_or(-1));
-  }
-  std::ranges::sort(numbers);
-  return numbers;
-}
-
 }  // namespace
 
 Survey survey_descriptors(const Plumbing& plumbing) {
-  // The listing shows its own descriptor, so it is empty only if it failed.
-  const std::vector<int> numbers = open_descriptors();
-  if (numbers.empty()) return {.inexact = "its descriptors cannot be listed", .complete = false};
+  const auto numbers = open_descriptors();
+  if (!numbers) return {.inexact = "its descriptors cannot be listed", .complete = false};
   Surveyor surveyor(plumbing);
-  for (const int fd : numbers) {
+  for (const int fd : *numbers) {
     if (::fcntl(fd, F_GETFD) == 0 && !contains(plumbing.replaced, fd)) surveyor.add(fd);
   }
   return surveyor.finish();

@@ -1,6 +1,7 @@
 #include "remote/relay/task_process.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -55,7 +56,7 @@ bool lift(std::vector<Furnishing>& furnishings) {
   for (const Furnishing& furnishing : start.furnishings) {
     for (const int number : furnishing.numbers) ::dup2(furnishing.fd.get(), number);
   }
-  assume_process_state(start.state);
+  assume_process_state(start.state, signal_bit(SIGPIPE));
   ::execve(start.program.c_str(), start.argv.data(), start.environment.data());
   start.error = errno;
   ::_exit(127);
@@ -70,12 +71,18 @@ bool lift(std::vector<Furnishing>& furnishings) {
   return start.error == 0 ? pid : 0;
 }
 
-// A group that the task can join without leading it. Its founder ends at once, and keeps it in
-// being until it is reaped.
-[[gnu::noinline]] pid_t found_group() {
-  const pid_t founder = ::vfork();
-  if (founder == 0) ::_exit(::setpgid(0, 0));
-  return std::max(founder, 0);
+[[gnu::no_sanitize_address]] int found_group(void* /*unused*/) { return ::setpgid(0, 0); }
+
+// A group that a task can join without leading it. Its founder ends at once, and as a zombie keeps
+// it in being for this keeper's later tasks: it sends no SIGCHLD, so an ordinary wait overlooks it.
+pid_t spare_group() {
+  siginfo_t founder{};
+  if (::waitid(P_ALL, 0, &founder, WEXITED | WNOHANG | WNOWAIT | __WCLONE) == 0 &&
+      founder.si_pid != 0)
+    return founder.si_pid;
+  alignas(16) char stack[16384];
+  return std::max(
+      ::clone(found_group, std::end(stack), CLONE_VM | CLONE_VFORK | CLONE_FILES, nullptr), 0);
 }
 
 bool looks_binary(const std::string& path) {
@@ -85,7 +92,17 @@ bool looks_binary(const std::string& path) {
   return contains(text.substr(0, text.find('\n')), '\0');
 }
 
-uint64_t microseconds(const timeval& time) { return time.tv_sec * 1'000'000 + time.tv_usec; }
+uint64_t cpu_us(const rusage& used) {
+  return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1'000'000 + used.ru_utime.tv_usec +
+         used.ru_stime.tv_usec;
+}
+
+void add_to(Consumption& total, const rusage& used) {
+  total.cpu_us += cpu_us(used);
+  total.peak_kb = std::max<uint64_t>(total.peak_kb, used.ru_maxrss);
+  total.blocks_read += used.ru_inblock;
+  total.blocks_written += used.ru_oublock;
+}
 
 }  // namespace
 
@@ -100,7 +117,7 @@ int TaskProcess::start(const wire::TaskRequest& task, const wire::ProcessState& 
               std::move(furnishings),
               state,
               terminal,
-              state.leads_group ? 0 : found_group()};
+              state.leads_group ? 0 : spare_group()};
   pid_ = spawn(start);
 
   // A script without #! is the shell's to run.
@@ -111,7 +128,6 @@ int TaskProcess::start(const wire::TaskRequest& task, const wire::ProcessState& 
     start.argv = c_strings(argv);
     pid_ = spawn(start);
   }
-  if (start.group != 0) ::waitpid(start.group, nullptr, 0);
   group_ = start.group != 0 ? start.group : pid_;
   return start.error;
 }
@@ -128,18 +144,18 @@ std::optional<TaskProcess::Event> TaskProcess::next_event() {
   while (true) {
     const pid_t pid = ::wait4(-1, &status, WNOHANG | WUNTRACED, &used);
     if (pid <= 0) return std::nullopt;
+    if (!WIFSTOPPED(status)) add_to(consumption_, used);
     if (pid == pid_ && !reaped_) break;
   }
   reaped_ = !WIFSTOPPED(status);
   const auto wall =
       std::chrono::duration_cast<std::chrono::microseconds>(wire::Clock::now() - began_);
-  return Event{reaped_,
-               status,
-               {microseconds(used.ru_utime) + microseconds(used.ru_stime),
-                static_cast<uint64_t>(wall.count()), static_cast<uint64_t>(used.ru_maxrss)}};
+  return Event{
+      reaped_,
+      status,
+      {cpu_us(used), static_cast<uint64_t>(wall.count()), static_cast<uint64_t>(used.ru_maxrss)}};
 }
 
-// True once no child is left.
 bool TaskProcess::reap_all() {
   while (next_event()) continue;
   return ::waitpid(-1, nullptr, WNOHANG) < 0;

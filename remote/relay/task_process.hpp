@@ -23,10 +23,12 @@ class TaskProcess {
   // Reaps whatever has ended, and tells what became of the task itself.
   std::optional<Event> next_event();
   void kill_family();
+  // True once no child is left.
+  bool reap_all();
+  const Consumption& consumption() const { return consumption_; }
 
  private:
-  bool reap_all();
-
+  Consumption consumption_;
   pid_t pid_ = 0;
   pid_t group_ = 0;
   bool reaped_ = false;

@@ -16,6 +16,8 @@ class Channel {
 
   bool is_open() const { return static_cast<bool>(socket_); }
   int fd() const { return socket_.get(); }
+  // What has arrived after the last message.
+  std::string_view received() const { return buffer_.bytes(); }
   // True once the other end has closed, or has sent what is not a message.
   bool ended() const { return ended_; }
 

@@ -24,13 +24,17 @@ bool is_pipe_line(std::string_view section, std::string_view first_word) {
 }
 
 void append_word(std::string& text, std::string_view word, bool disguise) {
+  const auto needs_escape = [](unsigned char c) { return c <= ' ' || c == '%' || c >= 0x7f; };
   if (word.empty()) text += '%';
-  for (const unsigned char c : word) {
-    if (std::exchange(disguise, false) || c <= ' ' || c == '%' || c >= 0x7f) {
-      text += {'%', "0123456789ABCDEF"[c >> 4], "0123456789ABCDEF"[c & 15]};
-    } else {
-      text += static_cast<char>(c);
-    }
+  while (!word.empty()) {
+    const size_t plain = std::exchange(disguise, false)
+                             ? 0
+                             : std::ranges::find_if(word, needs_escape) - word.begin();
+    text.append(word, 0, plain);
+    if (plain == word.size()) return;
+    const unsigned char c = word[plain];
+    text += {'%', "0123456789ABCDEF"[c >> 4], "0123456789ABCDEF"[c & 15]};
+    word.remove_prefix(plain + 1);
   }
 }
 
@@ -50,6 +54,8 @@ void append_line(std::string& text, std::string_view section, const Line& line) 
 std::string unescape(std::string_view word) {
   if (word.empty()) throw Error("extra spaces and blank lines are not allowed");
   if (word == "%") return "";
+  if (std::ranges::none_of(word, [](unsigned char c) { return c < ' ' || c == '%'; }))
+    return std::string(word);
   std::string bytes;
   bytes.reserve(word.size());
   for (size_t i = 0; i < word.size(); ++i) {
@@ -94,12 +100,13 @@ class Decoder {
   }
 
   Line words(std::string_view text) {
-    Line line;
+    std::vector<std::string> found;
+    found.reserve(std::min<size_t>(std::ranges::count(text, ' ') + 1, kMostWords));
     while (true) {
       if (++words_ > kMostWords) throw Error("the message has too many words");
       const size_t space = text.find(' ');
-      line.add(unescape(text.substr(0, space)));
-      if (space == std::string_view::npos) return line;
+      found.push_back(unescape(text.substr(0, space)));
+      if (space == std::string_view::npos) return Line(std::move(found));
       text.remove_prefix(space + 1);
     }
   }

@@ -17,6 +17,7 @@ class MessageBuffer {
   explicit MessageBuffer(size_t limit) : limit_(limit) {}
 
   void append(std::string_view bytes) { bytes_ += bytes; }
+  std::string_view bytes() const { return bytes_; }
   bool empty() const { return bytes_.empty(); }
   size_t size() const { return bytes_.size(); }
   // Throws Error as soon as the bytes cannot be the start of a message within the limit.

@@ -1,5 +1,7 @@
 #include "remote/wire/frame.hpp"
 
+#include <unistd.h>
+
 #include <utility>
 
 #include "remote/wire/message.hpp"
@@ -10,7 +12,7 @@ namespace {
 constexpr size_t kLongestHeader = 64;
 constexpr std::string_view kKindNames[] = {"DATA", "TOOK", "EOFx", "SHUT", "SEEK", "SIGx",
                                            "STOP", "EXIT", "NOEX", "LOST", "MODE", "SIZE",
-                                           "WANT", "OPEN", "CLOS", "PING"};
+                                           "WANT", "OPEN", "CLOS", "PING", "BUSY"};
 
 }  // namespace
 
@@ -40,6 +42,18 @@ void append_frame(ByteQueue& queue, const Frame& frame) {
                std::to_string(frame.stream) + ' ' + std::to_string(frame.number) + ' ' +
                std::to_string(frame.payload.size()) + '\n');
   queue.append(frame.payload);
+}
+
+// The length is padded with zeros, so that the bytes can be read straight into their place.
+ssize_t read_into_frame(ByteQueue& queue, int stream, int fd, size_t most) {
+  std::string header = "DATA " + std::to_string(stream) + " 0 0000000\n";
+  const std::span<char> room = queue.room(header.size() + most);
+  const ssize_t got = ::read(fd, room.data() + header.size(), most);
+  if (got <= 0) return got;
+  const std::string length = std::to_string(got);
+  header.replace(header.size() - 1 - length.size(), length.size(), length);
+  queue.grow(header.copy(room.data(), header.size()) + got);
+  return got;
 }
 
 std::optional<Frame> take_frame(ByteQueue& queue) {

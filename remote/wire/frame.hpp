@@ -2,6 +2,8 @@
 // that many bytes. lbnet wraps whole connections in frames of the same form.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -30,6 +32,7 @@ enum class FrameKind {
   kOpen,
   kClose,
   kPing,
+  kBusy,
 };
 
 struct Frame {
@@ -60,6 +63,8 @@ class ByteQueue {
 };
 
 void append_frame(ByteQueue& queue, const Frame& frame);
+// Appends a DATA frame of what one read() of at most `most` bytes gives, and returns its result.
+ssize_t read_into_frame(ByteQueue& queue, int stream, int fd, size_t most);
 // The payload is valid until the queue next grows. Throws Error.
 std::optional<Frame> take_frame(ByteQueue& queue);
 

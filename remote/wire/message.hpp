@@ -37,9 +37,11 @@ class Error : public std::runtime_error {
 class Line {
  public:
   Line() = default;
+  explicit Line(std::vector<std::string> words) : words_(std::move(words)) {}
   template <class... Words>
   static Line of(const Words&... words) {
     Line line;
+    line.words_.reserve(sizeof...(words));
     (line.add(words), ...);
     return line;
   }

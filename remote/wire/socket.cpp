@@ -7,6 +7,8 @@
 #include <sys/un.h>
 
 #include <cerrno>
+#include <cstring>
+#include <memory>
 
 #include "base/paths.hpp"
 #include "base/processes.hpp"
@@ -33,6 +35,15 @@ class SocketAddress {
 };
 
 Fd new_socket() { return Fd(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)); }
+
+// The arguments of sendmsg and recvmsg.
+struct Envelope {
+  Envelope(char* bytes, size_t size) : contents{bytes, size} {}
+
+  iovec contents;
+  alignas(cmsghdr) char control[CMSG_SPACE(kMostDescriptorsInParcel * sizeof(int))] = {};
+  msghdr header{nullptr, 0, &contents, 1, control, sizeof control};
+};
 
 }  // namespace
 
@@ -78,6 +89,39 @@ bool peer_is_busy(int socket) {
 ssize_t send_some(int socket, std::string_view bytes) {
   const ssize_t sent = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
   return sent < 0 && would_block() ? 0 : sent;
+}
+
+void widen_for_bulk(int socket) {
+  const int size = 1 << 19;
+  ::setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+}
+
+bool send_parcel(int socket, std::string_view bytes, std::span<const int> descriptors) {
+  if (bytes.size() > kLargestParcel || descriptors.size() > kMostDescriptorsInParcel) return false;
+  Envelope envelope(const_cast<char*>(bytes.data()), bytes.size());
+  cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header);
+  *rights = {CMSG_LEN(descriptors.size_bytes()), SOL_SOCKET, SCM_RIGHTS};
+  std::ranges::copy(std::as_bytes(descriptors), reinterpret_cast<std::byte*>(CMSG_DATA(rights)));
+  envelope.header.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
+  return ::sendmsg(socket, &envelope.header, MSG_NOSIGNAL | MSG_DONTWAIT) > 0;
+}
+
+Parcel receive_parcel(int socket) {
+  const auto block = std::make_unique_for_overwrite<char[]>(kLargestParcel);
+  Envelope envelope(block.get(), kLargestParcel);
+  ssize_t got = 0;
+  while ((got = ::recvmsg(socket, &envelope.header, MSG_CMSG_CLOEXEC)) < 0 && errno == EINTR)
+    continue;
+  if (got <= 0) return {};
+  Parcel parcel{{block.get(), static_cast<size_t>(got)}};
+  const cmsghdr* rights = CMSG_FIRSTHDR(&envelope.header);
+  for (size_t at = 0; rights != nullptr && CMSG_LEN(at) < rights->cmsg_len; at += sizeof(int)) {
+    int fd = -1;
+    std::memcpy(&fd, CMSG_DATA(rights) + at, sizeof fd);
+    parcel.descriptors.emplace_back(fd);
+  }
+  if ((envelope.header.msg_flags & (MSG_TRUNC | MSG_CTRUNC)) != 0) return {};
+  return parcel;
 }
 
 bool would_block() { return errno == EAGAIN || errno == EINTR; }

@@ -5,8 +5,10 @@
 #include <sys/socket.h>
 
 #include <chrono>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/fd.hpp"
 
@@ -28,6 +30,21 @@ bool is_unread(int socket);
 bool peer_is_busy(int socket);
 // Never raises SIGPIPE. Gives 0 if the socket is full and -1 if it is broken.
 ssize_t send_some(int socket, std::string_view bytes);
+// For a connection that turns out to carry much: fewer and larger pieces cost less.
+void widen_for_bulk(int socket);
+
+// One packet of a SOCK_SEQPACKET socket, with copies of descriptors.
+struct Parcel {
+  std::string bytes;
+  std::vector<Fd> descriptors;
+};
+constexpr size_t kLargestParcel = size_t{1} << 16;
+constexpr size_t kMostDescriptorsInParcel = 8;
+// Never waits. False if nothing was sent, as when it is over these limits.
+bool send_parcel(int socket, std::string_view bytes, std::span<const int> descriptors);
+// Waits if the socket blocks. It has no bytes at the connection's end, or if some of it was lost.
+Parcel receive_parcel(int socket);
+
 // Whether a failed call on a non-blocking descriptor is worth repeating later.
 bool would_block();
 // Tells whether any of the poll events came; a signal does not end the wait.

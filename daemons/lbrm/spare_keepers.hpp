@@ -1,0 +1,42 @@
+#pragma once
+
+#include <list>
+
+#include "daemons/common/event_loop.hpp"
+#include "remote/relay/reception.hpp"
+
+namespace lb::daemons {
+
+// The lines to young keepers, which may take further tasks of the same user and account. To fork
+// and end a keeper costs more than a short task does. A keeper ends when it is free and its line
+// is closed, which is soon, so that it never carries an account's old groups for long.
+class SpareKeepers {
+ public:
+  SpareKeepers(EventLoop& loop, Action on_task_end)
+      : loop_(loop), on_task_end_(std::move(on_task_end)), timer_(loop) {}
+
+  // False if no free keeper has taken it.
+  bool hand_over(const remote::Admission& admission);
+  // For the keeper that is about to be forked for this request; closed if it is to have none.
+  Fd new_line(const remote::Admission& admission);
+  void dismiss_all() { lines_.clear(); }
+
+ private:
+  struct Line {
+    std::string user;
+    std::string account;
+    Clock::time_point closes_at;
+    std::optional<Watch> socket;
+    bool free = false;
+  };
+
+  void listen(std::list<Line>::iterator line);
+  void close_old_lines();
+
+  EventLoop& loop_;
+  Action on_task_end_;
+  std::list<Line> lines_;  // the oldest first
+  Timer timer_;
+};
+
+}  // namespace lb::daemons
