@@ -16,8 +16,10 @@ constexpr Index kIndices[] = {{"LA1", &Load::la1},         {"nusers", &Load::nus
                               {"speed", &Load::speed},     {"pressure", &Load::pressure}};
 
 const Index* find_index(std::string_view name) {
-  const auto* found = std::ranges::find(kIndices, lower_case(name),
-                                        [](const Index& index) { return lower_case(index.name); });
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  const auto* found = std::ranges::find_if(kIndices, [&](const Index& index) {
+    return std::ranges::equal(index.name, name, {}, lower, lower);
+  });
   return found != std::end(kIndices) ? found : nullptr;
 }
 
@@ -77,30 +79,47 @@ bool set_load_index(Load& load, std::string_view setting) {
   return index != nullptr && value;
 }
 
-wire::Line load_line(const std::string& machine, const Load& load) {
+Load blend(Load from, const Load& to, double part) {
+  for (const Index& index : kIndices)
+    from.*index.value += (to.*index.value - from.*index.value) * part;
+  return from;
+}
+
+wire::Line load_line(const std::string& machine, const Load& load, int decimals) {
+  const double scale = std::pow(10, decimals);
   wire::Line line = wire::Line::of(machine);
   for (const Index& index : kIndices) {
     char digits[32];
-    const double rounded = std::round(load.*index.value * 100) / 100;
+    // So bounded, any that another machine has reported fits.
+    const double rounded = std::round(std::min(load.*index.value, 1e15) * scale) / scale;
     char* end = std::to_chars(digits, std::end(digits), rounded, std::chars_format::fixed).ptr;
     line.add(std::string(index.name) + ':' + std::string(digits, end));
   }
   return line;
 }
 
+Load read_load(const wire::Line& line) {
+  Load load;
+  for (size_t i = 1; i < line.size(); ++i) {
+    const std::string_view word = line.word(i);
+    const auto value = to_amount(word.substr(word.find(':') + 1));
+    if (!value) throw wire::Error(in_quotes(word) + " is not a load");
+    if (const Index* index = find_index(word.substr(0, word.find(':'))))
+      load.*index->value = *value;
+  }
+  return load;
+}
+
 Loads read_loads(const wire::Message& reply) {
   Loads loads;
   for (const char* keyword : {"LOCL", "MACH", "ALLx"}) {
-    for (const wire::Line& line : reply.lines(keyword)) {
-      Load& load = loads[line.word(0)];
-      for (const std::string& word : line.words_from(1)) {
-        const auto value = to_amount(std::string_view(word).substr(word.find(':') + 1));
-        if (!value) throw wire::Error(in_quotes(word) + " is not a load");
-        if (const Index* index = find_index(word.substr(0, word.find(':'))))
-          load.*index->value = *value;
-      }
-    }
+    for (const wire::Line& line : reply.lines(keyword)) loads[line.word(0)] = read_load(line);
   }
+  const wire::Section* rest = reply.find("REST");
+  if (rest == nullptr || reply.lines("MEAN").empty()) return loads;
+  Load mean = read_load(reply.lines("MEAN")[0]);
+  mean.guessed = true;
+  for (size_t i = 0; i < rest->head.size(); ++i) loads.emplace(rest->head.word(i), mean);
   return loads;
 }
 

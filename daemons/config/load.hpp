@@ -17,8 +17,9 @@ struct Load {
   double ncpus = 1;    // usable ones, which a quota can make a fraction
   double busy = 0;     // how many of them are in use
   double idle = 0;
-  double speed = 1;     // of one CPU
-  double pressure = 0;  // the percentage of the time in which some task waits for a CPU
+  double speed = 1;      // of one CPU
+  double pressure = 0;   // the percentage of the time in which some task waits for a CPU
+  bool guessed = false;  // these are not the machine's own, but the mean of a large pool
 
   bool operator==(const Load&) const = default;
 };
@@ -46,9 +47,14 @@ std::string load_index_names();
 // From "INDEX=VALUE" for an index of TOTALLOAD. False if it is not of that form.
 bool set_load_index(Load& load, std::string_view setting);
 
+// Each index lies that part of the way from `from` to `to`.
+Load blend(Load from, const Load& to, double part);
+
 // "MACHINE INDEX:VALUE ...", as lblim reports it.
-wire::Line load_line(const std::string& machine, const Load& load);
-// From whichever of LOCL, MACH and ALLx the reply has. Throws wire::Error.
+wire::Line load_line(const std::string& machine, const Load& load, int decimals = 2);
+// These throw wire::Error.
+Load read_load(const wire::Line& line);
+// From whichever of LOCL, MACH and ALLx the reply has. The machines of REST get the load of MEAN.
 Loads read_loads(const wire::Message& reply);
 
 }  // namespace lb::daemons
