@@ -25,7 +25,7 @@ endfunction()
 
 lb_daemon(lbsm lb_daemons_policy)
 lb_daemon(lbrm lb_daemons_accounts lb_daemons_policy)
-lb_daemon(lblim)
+lb_daemon(lblim lb_daemons_policy OpenSSL::Crypto)
 lb_daemon(lbnet lb_daemons_policy OpenSSL::SSL)
 
 add_executable(lbtim lbtim/main.cpp)

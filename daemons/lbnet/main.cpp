@@ -1,4 +1,5 @@
 // lbnet: carries connections between machines, and is the only program that speaks TLS.
+#include "daemons/common/presence.hpp"
 #include "daemons/common/server.hpp"
 #include "daemons/config/local_names.hpp"
 #include "daemons/lbnet/customs.hpp"
@@ -86,13 +87,21 @@ class Gateway {
     return message.value("FORx");
   }
 
+  // Every machine has its part in the ring of loads, wherever its tasks may go.
+  bool is_for_ring(const Sender& sender, const wire::Message& message) const {
+    if (message.to.component != wire::kLoadManager || message.find("RING") == nullptr) return false;
+    return daemon_.dir().is_site() ? sender.user == kManagerAccount
+                                   : sender.pid == running_daemon(daemon_.dir(), "lblim");
+  }
+
   // The first message of a connection says where it goes; the rest is carried unread.
   void route(Session& session, const Sender& sender, const wire::Message& message) {
     const std::string user = user_of(sender, message);
     const bool at_site = daemon_.dir().is_site();
     const bool for_roster =
         at_site && sender.uid == ::geteuid() && message.to.component == wire::kNetwork;
-    const std::string reason = for_roster ? "" : customs_.prohibition(message, user);
+    const std::string reason =
+        for_roster || is_for_ring(sender, message) ? "" : customs_.prohibition(message, user);
     if (!reason.empty() && !is_bare_enquiry(message))
       return server_.refuse(session, wire::kForbidden, reason);
     if (at_site && user != kManagerAccount && !for_roster &&
