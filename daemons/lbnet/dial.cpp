@@ -51,10 +51,6 @@ void tune_connection(int socket) {
   set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 1 << 19);
 }
 
-void set_corked(int socket, bool corked) {
-  set_option(socket, IPPROTO_TCP, TCP_CORK, corked ? 1 : 0);
-}
-
 Dial::Dial(EventLoop& loop, const std::string& host, uint16_t port, Done done)
     : loop_(loop), done_(std::move(done)), impatience_(loop) {
   loop.resolve(host, port, [this, alive = std::weak_ptr(alive_)](std::vector<Endpoint> endpoints) {

@@ -15,8 +15,6 @@ struct Listener {
 // On the wished-for port if that is free, else on any. Throws std::system_error.
 Listener listen_on(bool loopback_only, uint16_t wished_port);
 void tune_connection(int socket);
-// While it is corked, small writes are joined into large segments.
-void set_corked(int socket, bool corked);
 
 // Tries each address of a host in turn. It may be destroyed at any time, also by `done`.
 class Dial {

@@ -12,6 +12,8 @@
 namespace lb::daemons {
 namespace {
 
+constexpr long kBufferSize = 1 << 18;
+
 std::string last_error() {
   const char* reason = ERR_reason_error_string(ERR_get_error());
   ERR_clear_error();
@@ -46,13 +48,17 @@ TlsContext::TlsContext(const remote::MachineDir& dir)
   SSL_CTX_set_session_cache_mode(get(), SSL_SESS_CACHE_OFF);
   SSL_CTX_set_mode(get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |
                               SSL_MODE_NO_AUTO_CHAIN);
-  SSL_CTX_set_read_ahead(get(), 1);
-  SSL_CTX_set_default_read_buffer_len(get(), size_t{1} << 16);
 }
 
 TlsStream::TlsStream(const TlsContext& context, int socket, bool dialled)
     : ssl_(SSL_new(context.get()), SSL_free) {
-  if (!ssl_ || SSL_set_fd(ssl_.get(), socket) != 1) throw std::bad_alloc();
+  BIO* buffered = ssl_ ? BIO_new(BIO_f_buffer()) : nullptr;
+  if (buffered == nullptr) throw std::bad_alloc();
+  SSL_set_bio(ssl_.get(), buffered, buffered);
+  BIO* raw = BIO_new_socket(socket, BIO_NOCLOSE);
+  if (raw == nullptr) throw std::bad_alloc();
+  // OpenSSL's own read-ahead would move all that is left once for each record.
+  BIO_set_buffer_size(BIO_push(buffered, raw), kBufferSize);
   dialled ? SSL_set_connect_state(ssl_.get()) : SSL_set_accept_state(ssl_.get());
 }
 
@@ -77,6 +83,13 @@ size_t TlsStream::write(std::string_view bytes) {
              : 0;
 }
 
+void TlsStream::flush() {
+  BIO* buffered = SSL_get_wbio(ssl_.get());
+  errno = 0;
+  if (failure_.empty() && wants_room() && BIO_flush(buffered) <= 0 && !BIO_should_retry(buffered))
+    failure_ = last_error();
+}
+
 bool TlsStream::succeeded(int result) {
   if (result == 1) return true;
   const int error = SSL_get_error(ssl_.get(), result);
@@ -84,9 +97,11 @@ bool TlsStream::succeeded(int result) {
   return false;
 }
 
-bool TlsStream::wants_room() const { return SSL_want_write(ssl_.get()); }
+bool TlsStream::wants_room() const { return BIO_wpending(SSL_get_wbio(ssl_.get())) > 0; }
 
-bool TlsStream::has_pending() const { return SSL_has_pending(ssl_.get()) == 1; }
+bool TlsStream::has_pending() const {
+  return SSL_pending(ssl_.get()) > 0 || BIO_pending(SSL_get_rbio(ssl_.get())) > 0;
+}
 
 std::string TlsStream::peer_name() const {
   char name[128] = {};

@@ -34,6 +34,8 @@ class TlsStream {
   // These give 0 if they would block, and after a failure.
   size_t read(std::span<char> room);
   size_t write(std::string_view bytes);
+  // Records are gathered until this, since each write to the socket makes a packet of its own.
+  void flush();
 
   bool wants_room() const;
   // Whether bytes have been taken from the socket that read() has not given out.

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/descriptors.hpp"
-#include "daemons/lbnet/dial.hpp"
 #include "remote/wire/codec.hpp"
 
 namespace lb::daemons {
@@ -94,6 +93,7 @@ void Tunnel::pump() {
   } catch (const wire::Error& error) {
     tls_.write(wire::encode(wire::error_message({wire::kNetwork, "here"}, {wire::kNetwork, peer_},
                                                 wire::kBadMessage, error.what())));
+    tls_.flush();
     return break_off(error.what());
   }
   if (!tls_.failure().empty()) return break_off(tls_.failure());
@@ -196,15 +196,13 @@ void Tunnel::read_local() {
 
 bool Tunnel::transmit() {
   const bool was_full = outgoing_.size() >= kHighWater;
-  const bool corked = outgoing_.size() > 2 * kRecord;
-  if (corked) set_corked(socket_.fd(), true);
   while (!outgoing_.empty()) {
     const size_t sent = tls_.write(outgoing_.bytes());
     if (sent == 0) break;
     outgoing_.drop(sent);
     last_sent_ = Clock::now();
   }
-  if (corked) set_corked(socket_.fd(), false);
+  tls_.flush();
   return was_full && outgoing_.size() < kHighWater;
 }
 

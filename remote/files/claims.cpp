@@ -65,7 +65,7 @@ class Collector {
   std::vector<FileClaim> finish(const Notes& notes) {
     std::vector<FileClaim> claims;
     for (auto& [path, claim] : claims_) {
-      if (claim.need == Need::kCopy) claim.digest = remembered_digest(path, notes);
+      if (claim.need == Need::kCopy) claim.digest = customary_digest(path, notes);
       claims.push_back(std::move(claim));
     }
     return claims;

@@ -110,6 +110,10 @@ std::string remembered_digest(const std::string& path, const Notes& notes) {
   return known.current ? known.digest : "";
 }
 
+std::string customary_digest(const std::string& path, const Notes& notes) {
+  return notes.recall("digest " + path) ? digest_of(path, notes) : "";
+}
+
 std::string digest_of(const std::string& path, const Notes& notes) {
   if (std::string digest = remembered_digest(path, notes); !digest.empty()) return digest;
   const Fd turn = notes.hold("digest " + path);

@@ -42,12 +42,13 @@ void Sink::receive(const Frame& frame) {
   if (frame.kind == FrameKind::kEnd) source_ended_ = true;
   if (frame.kind == FrameKind::kData) {
     received_ += std::ssize(frame.payload);
-    ran_dry_ = ran_dry_ || !has_backlog();
+    if (!has_backlog()) widen_if_starved();
     const size_t written = has_backlog() ? 0 : write_some(frame.payload);
     if (finished()) {
       dropped_ = true;
     } else if (written < frame.payload.size()) {
-      backlog_.emplace_back(frame.payload.substr(written));
+      backlog_.append(frame.payload.substr(written));
+      pieces_.push_back(frame.payload.size() - written);
     }
   }
   if (source_ended_ && !has_backlog() && !finished()) close();
@@ -59,12 +60,11 @@ void Sink::task_ended() {
 
 void Sink::drain() {
   while (has_backlog()) {
-    const size_t written = write_some(std::string_view(backlog_.front()).substr(front_written_));
+    const size_t written = write_some(backlog_.bytes().substr(0, pieces_.front()));
     if (finished()) return;
-    front_written_ += written;
-    if (front_written_ < backlog_.front().size()) return;
-    backlog_.pop_front();
-    front_written_ = 0;
+    backlog_.drop(written);
+    if ((pieces_.front() -= written) > 0) return;
+    pieces_.pop_front();
   }
   if (source_ended_) close();
 }
@@ -98,18 +98,25 @@ ssize_t Sink::write_once(std::string_view bytes) {
 }
 
 void Sink::wrote(int64_t count) {
+  last_written_ = wire::Clock::now();
   unreported_ += count;
-  if (unreported_ < kStreamWindow / 8) return;
-  const int64_t extra = std::exchange(ran_dry_, false) && received_ > kStreamWindow
-                            ? std::min(unreported_, kWidestWindow - window_)
-                            : 0;
-  window_ += extra;
-  send(FrameKind::kTook, std::exchange(unreported_, 0) + extra);
+  if (unreported_ >= kStreamWindow / 8) send(FrameKind::kTook, std::exchange(unreported_, 0));
+}
+
+// A long stream that leaves its reader waiting may be held up by the window, on a long link.
+void Sink::widen_if_starved() {
+  constexpr wire::Milliseconds kLongWait{2};
+  if (received_ <= window_ || window_ >= kWidestWindow ||
+      wire::Clock::now() - last_written_ < kLongWait)
+    return;
+  window_ += kStreamWindow;
+  unreported_ += kStreamWindow;
 }
 
 void Sink::close() {
   dropped_ = dropped_ || has_backlog();
-  backlog_.clear();
+  backlog_ = {};
+  pieces_.clear();
   if (!source_ended_ || owes_receipt_) send(FrameKind::kShut, overran() ? 1 : 0);
   finish();
 }

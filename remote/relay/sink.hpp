@@ -37,15 +37,16 @@ class Sink : public Stream {
   size_t write_some(std::string_view bytes);
   ssize_t write_once(std::string_view bytes);
   void drain();
+  void widen_if_starved();
 
   Sharing sharing_;
   mode_t type_ = 0;
-  std::deque<std::string> backlog_;
-  size_t front_written_ = 0;
+  wire::ByteQueue backlog_;
+  std::deque<size_t> pieces_;  // of the backlog, as they came
   int64_t received_ = 0;
   int64_t unreported_ = 0;
   int64_t window_ = kStreamWindow;
-  bool ran_dry_ = false;
+  wire::Clock::time_point last_written_;
   bool owes_receipt_ = false;
   bool source_ended_ = false;
   bool dropped_ = false;

@@ -125,7 +125,7 @@ void MeteredSource::receive(const Frame& frame) {
   consume(std::clamp<int64_t>(frame.number, 0, offered_));
   if (!bulk_ && consumed_ >= kBulkBegins) widen();
   // To wait until all has been read would leave the link idle for a round trip.
-  if (bulk_ && offered_ > 0 && offered_ <= window_ / 2 && !S_ISSOCK(type_)) offer_more();
+  if (bulk_ && offered_ > 0 && offered_ <= window_ * 3 / 4 && !S_ISSOCK(type_)) offer_more();
 }
 
 // Only what the pipe holds can be under way, since none of it may be taken out before it is read.

@@ -63,6 +63,14 @@ class Loopback(FaultTest):
         os.kill(parent_of(task), signal.SIGKILL)
         self.assert_lost(shell, task, "n2")
 
+    def test_a_killed_keeper_takes_the_tasks_children_along(self):
+        shell, task = self.begin("LB_ON=n2 sh -c '(setsid sleep 600 & echo $! >away; wait) & "
+                                 "(sleep 600 & echo $! >orphan); echo $$ >pid; wait'")
+        family = [self.pool.read_pid("away"), self.pool.read_pid("orphan")]
+        os.kill(parent_of(task), signal.SIGKILL)
+        self.assertEqual(finish(shell).returncode, 125)
+        wait_until(lambda: not any(map(state_of, family)), "all have ended")
+
     def test_no_reader_succeeds_when_its_writer_is_lost(self):
         for pipeline in ("{} | wc -l", "{} | LB_ON=n3 wc -l", "{} | LB_ON=n2 wc -l", "{} | cat | LB_ON=n3 cat | wc -l",
                          "{} 2>&1 | wc -l", "{} $(true) | wc -l", "for i in 1; do {}; done | wc -l",
@@ -198,6 +206,12 @@ class Hosts(FaultTest):
         self.pool.testbed("heal", "b")
         self.let_finish(shell)
         wait_until(lambda: self.pool.candidates() == ["b", "c"], "b is back")
+
+    def test_a_request_does_not_set_out_on_a_quiet_connection_that_is_dead(self):
+        self.check("LB_ON=b /bin/true", "")
+        self.pool.testbed("cut", "b")
+        time.sleep(3)
+        self.assert_fails(self.pool.sh("LB_ON=b /bin/true"), 126, "it cannot be reached")
 
     def test_both_ends_give_up_after_a_long_one(self):
         self.pool.configure("a", "send", "PLACEMENT\nMACHINE *\nSILENCE 3")

@@ -82,8 +82,10 @@ TEST_CASE_METHOD(Scratch, "a digest follows the contents, and is remembered") {
   const std::string file = root + "/tree/sub/file";
   replace_file(file, "one");
   CHECK(remembered_digest(file, notes).empty());
+  CHECK(customary_digest(file, notes).empty());
   const std::string first = digest_of(file, notes);
   CHECK(remembered_digest(file, notes) == first);
+  CHECK(customary_digest(file, notes) == first);
 
   const Notes forgetful(MachineDir(root, "absent"));
   const std::string tree = digest_of(root + "/tree", forgetful);
