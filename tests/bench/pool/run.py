@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the pool. docs/pool-performance.md has the figures and the method.
 
-usage: run.py [speedup] [dispatch] [pipes] [overhead] [faults]     (all but dispatch and overhead need root)
+usage: run.py [speedup] [overhead] [faults]     (all but overhead need root)
 """
 
 import contextlib
@@ -82,22 +82,6 @@ def loop(command, count):
     return f"i=0; while [ $((i += 1)) -le {count} ]; do {command}; done"
 
 
-def dispatch():
-    with running(LoopbackPool()) as pool:
-        for command in ("/bin/true", "LB_ON=n2 /bin/true", "LB_ON=any /bin/true", "LB_ON=n2 /bin/true | LB_ON=n3 /bin/true"):
-            print(f"{median_seconds(pool, loop(command, 1000)):.2f} ms  {command}")
-
-
-def pipes():
-    size = 1_000_000_000
-    with running(HostPool()) as pool:
-        for writer, reader in (("local", "b"), ("b", "local"), ("b", "c")):
-            before = int(pool.testbed("bytes", "a"))
-            took = median_seconds(pool, f"LB_ON={writer} dd if=/dev/zero bs=64k count={size // 65536} | LB_ON={reader} cat >/dev/null")
-            moved = (int(pool.testbed("bytes", "a")) - before) // REPEATS
-            print(f"{size / took / 1e6:.0f} MB/s from {writer} to {reader}; {moved} bytes through the origin")
-
-
 def overhead():
     with running(LoopbackPool()) as pool:
         (pool.work / "small").write_text("b\na\n")
@@ -141,7 +125,7 @@ def faults():
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (speedup, dispatch, pipes, overhead, faults)}
+    benchmarks = {each.__name__: each for each in (speedup, overhead, faults)}
     if not set(sys.argv[1:]) <= set(benchmarks):
         sys.exit(__doc__)
     for name in sys.argv[1:] or benchmarks:
