@@ -41,18 +41,24 @@ void EventLoop::on_signal(int signal, Action action) {
   state_->await(state_->signals.emplace_back(state_->context, signal), action);
 }
 
+static Endpoint endpoint_of(const asio::ip::tcp::endpoint& found) {
+  Endpoint endpoint{.size = static_cast<socklen_t>(found.size())};
+  std::memcpy(&endpoint.address, found.data(), endpoint.size);
+  return endpoint;
+}
+
 void EventLoop::resolve(const std::string& host, uint16_t port,
                         std::function<void(std::vector<Endpoint>)> done) {
   using Resolver = asio::ip::tcp::resolver;
+  // A number must not wait in the resolver's one thread behind a name that nobody knows.
+  error_code is_name;
+  if (const auto address = asio::ip::make_address(host, is_name); !is_name)
+    return post([=] { done({endpoint_of({address, port})}); });
   state_->resolver.async_resolve(
       host, std::to_string(port), Resolver::numeric_service,
       [done = std::move(done)](error_code /*error*/, const Resolver::results_type& results) {
         std::vector<Endpoint> endpoints;
-        for (const auto& result : results) {
-          Endpoint& endpoint = endpoints.emplace_back();
-          endpoint.size = result.endpoint().size();
-          std::memcpy(&endpoint.address, result.endpoint().data(), endpoint.size);
-        }
+        for (const auto& result : results) endpoints.push_back(endpoint_of(result.endpoint()));
         done(std::move(endpoints));
       });
 }

@@ -69,8 +69,10 @@ Lbrc parse_lbrc(std::string_view text, const std::string& file) {
 Lbrc load_lbrc(const remote::MachineDir& dir) {
   const std::string path = dir.config(kLbrcFile);
   struct stat status {};
-  if (::lstat(path.c_str(), &status) != 0 && errno == ENOENT) return {};
-  return parse_lbrc(read_guarded_file(path), path);
+  if (::lstat(path.c_str(), &status) == 0 || errno != ENOENT)
+    return parse_lbrc(read_guarded_file(path), path);
+  const bool only_receives = ::access(dir.file(kReceiverMarker).c_str(), F_OK) == 0;
+  return only_receives ? parse_lbrc("RUN receive", path) : Lbrc();
 }
 
 }  // namespace lb::daemons

@@ -9,6 +9,8 @@
 namespace lb::daemons {
 
 constexpr std::string_view kLbrcFile = "lbrc";
+// In a machine's folder: without an lbrc, it only receives.
+constexpr std::string_view kReceiverMarker = "receiver";
 // In the order in which they are started.
 constexpr std::string_view kDaemons[] = {"lbnet", "lblim", "lbtim", "lbrm", "lbsm"};
 

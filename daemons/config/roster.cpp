@@ -30,6 +30,11 @@ bool Roster::admits(std::string_view name, uint64_t serial) const {
   return member != nullptr && serial >= member->first_serial;
 }
 
+std::vector<std::string> Roster::addresses_of(const Member& member) const {
+  if (loopback) return {"127.0.0.1"};
+  return member.addresses.empty() ? std::vector{member.name} : member.addresses;
+}
+
 std::string flaw_in_machine_name(const std::string& name) {
   const bool reserved = name == "local" || name == "any" || name == "auto";
   return remote::is_machine_name(name) && !reserved
@@ -43,6 +48,10 @@ std::string roster_text(const Roster& roster) {
   wire::Section& list = message.add("POOL", roster.loopback, roster.rsh, roster.rsh_directory);
   for (const Member& member : roster.members)
     list.add(member.name, member.login, member.port, member.first_serial, member.expires);
+  for (const Member& member : roster.members) {
+    if (!member.addresses.empty()) message.section("ADDR").add(member.name, member.addresses);
+    if (member.in_slurm) message.section("NODE").add(member.name);
+  }
   if (!roster.authority.empty()) message.add("SITE", roster.authority, roster.edition);
   return wire::encode(message);
 }
@@ -62,6 +71,15 @@ Roster parse_roster(std::string_view text) {
     member.first_serial = line.number<uint64_t>(3);
     member.expires = line.number<int64_t>(4);
   }
+  const auto member_of = [&](const wire::Line& line) -> Member& {
+    const auto found = std::ranges::find(roster.members, line.word(0), &Member::name);
+    if (found == roster.members.end())
+      throw wire::Error(in_quotes(line.word(0)) + " is not in POOL");
+    return *found;
+  };
+  for (const wire::Line& line : message.lines("ADDR"))
+    member_of(line).addresses = line.words_from(1);
+  for (const wire::Line& line : message.lines("NODE")) member_of(line).in_slurm = true;
   return roster;
 }
 

@@ -25,7 +25,9 @@ struct Member {
   uint16_t port = 0;
   // At a site. Certificates with a lower serial are from before the machine was last revoked.
   uint64_t first_serial = 0;
-  int64_t expires = 0;  // of its newest certificate, in seconds since 1970
+  int64_t expires = 0;                 // of its newest certificate, in seconds since 1970
+  std::vector<std::string> addresses;  // to be tried in this order; without any, the name is
+  bool in_slurm = false;  // it is a node of the pool's Slurm job, and `login` is the node's name
 
   bool operator==(const Member&) const = default;
 };
@@ -41,9 +43,7 @@ struct Roster {
 
   const Member* find(std::string_view name) const;
   bool admits(std::string_view name, uint64_t serial) const;
-  std::string address_of(const Member& member) const {
-    return loopback ? "127.0.0.1" : member.name;
-  }
+  std::vector<std::string> addresses_of(const Member& member) const;
   bool operator==(const Roster&) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sys/mman.h>
 
+#include <csignal>
 #include <system_error>
 #include <utility>
 
@@ -13,6 +14,8 @@
 
 #include "base/io.hpp"
 #include "base/processes.hpp"
+#include "base/words.hpp"
+#include "remote/relay/process_state.hpp"
 #include "remote/wire/socket.hpp"
 
 namespace lb::daemons {
@@ -43,12 +46,21 @@ process::process launch(boost::asio::io_context& context, const std::vector<std:
 
 }  // namespace
 
+std::string Outcome::complaint() const {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split_words(errors, "\r\n"))
+    lines.push_back(printable(line.substr(line.starts_with("lbc: ") ? 5 : 0)));
+  return lines.empty() ? "it failed with status " + std::to_string(status)
+                       : join_words(lines, "; ");
+}
+
 std::vector<Outcome> run_errands(const std::vector<Errand>& errands, std::chrono::seconds limit) {
   struct Running {
     Fd output;
     Fd errors;
     process::process child;
   };
+  remote::raise_descriptor_limit();
   boost::asio::io_context context;
   std::vector<Running> running;
   running.reserve(errands.size());
@@ -65,12 +77,11 @@ std::vector<Outcome> run_errands(const std::vector<Errand>& errands, std::chrono
   for (Running& each : running) {
     const auto left = std::chrono::ceil<wire::Milliseconds>(deadline - wire::Clock::now());
     if (wire::wait_for(open_process(each.child.id()).get(), POLLIN, left)) {
-      outcomes.push_back(
-          {each.child.wait() == 0, contents_of(each.output), contents_of(each.errors)});
+      outcomes.push_back({each.child.wait(), contents_of(each.output), contents_of(each.errors)});
     } else {
+      for (const pid_t process : descendants_of(each.child.id())) ::kill(process, SIGKILL);
       each.child.terminate();
-      outcomes.push_back(
-          {false, "", "no answer within " + std::to_string(limit.count()) + " seconds"});
+      outcomes.push_back({1, "", "no answer within " + std::to_string(limit.count()) + " seconds"});
     }
   }
   return outcomes;

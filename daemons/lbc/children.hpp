@@ -15,9 +15,12 @@ struct Errand {
 };
 
 struct Outcome {
-  bool succeeded = false;
+  int status = 0;
   std::string output;
   std::string errors;
+
+  // The errors, on one line.
+  std::string complaint() const;
 };
 
 // Side by side. One that takes longer than `limit` is killed.

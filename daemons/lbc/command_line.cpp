@@ -7,14 +7,17 @@
 
 #include "base/io.hpp"
 #include "daemons/config/lbrc.hpp"
+#include "daemons/lbc/completion.hpp"
 #include "daemons/lbc/host_agent.hpp"
+#include "daemons/lbc/node_agent.hpp"
 #include "daemons/lbc/reports.hpp"
 #include "remote/wire/codec.hpp"
 
 namespace lb::daemons {
 namespace {
 
-constexpr int kMostLocalMachines = 64;
+constexpr int kMostLocalMachines = 256;
+constexpr int kMostNodes = 1024;
 
 std::string personal_pool() {
   const std::string pool = remote::pool_folder_from_environment();
@@ -23,6 +26,21 @@ std::string personal_pool() {
   std::string folder = std::filesystem::weakly_canonical(pool + "/x").parent_path();
   if (folder == remote::kSitePool) throw std::runtime_error("LB_DIR names the site's folder");
   return folder;
+}
+
+Grammar grammar_of(const CLI::App& app) {
+  Grammar grammar{app.get_name()};
+  for (const CLI::Option* option : app.get_options()) {
+    // The type's name says what it takes, as in "MACHINE" or "TEXT:{user,machine}".
+    const std::string value = option->get_items_expected_max() > 0 ? option->get_type_name() : "";
+    for (const std::string& name : option->get_lnames()) grammar.options["--" + name] = value;
+    for (const std::string& name : option->get_snames()) grammar.options['-' + name] = value;
+    if (option->get_positional()) grammar.operand = option->get_name(true);
+  }
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) grammar.commands.push_back(grammar_of(*command));
+  }
+  return grammar;
 }
 
 class CommandLine {
@@ -42,10 +60,13 @@ class CommandLine {
     add_host_step();
   }
 
-  int run(auto input) {
+  int run(std::vector<std::string> words) {
     int status = 0;
     try {
-      app_.parse(std::move(input));
+      if (!words.empty() && words[0] == "complete") return complete(std::span(words).subspan(1));
+      set_sbatch_options_aside(words);
+      std::ranges::reverse(words);  // as CLI11 wants them
+      app_.parse(std::move(words));
       status = action_();
     } catch (const CLI::ParseError& error) {
       status = complain(error);
@@ -57,6 +78,21 @@ class CommandLine {
   }
 
  private:
+  void set_sbatch_options_aside(std::vector<std::string>& words) {
+    const auto dashes = std::ranges::find(words, "--");
+    const auto is_slurm = [](const std::string& word) { return word.starts_with("--slurm"); };
+    if (dashes == words.end() || std::none_of(words.begin(), dashes, is_slurm)) return;
+    up_.slurm.sbatch.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  int complete(std::span<const std::string> words) const {
+    const auto machines = [this] { return roster_or_empty(pool()); };
+    for (const std::string& word : completions(grammar_of(app_), words, machines))
+      std::cout << word << '\n';
+    return 0;
+  }
+
   int complain(const CLI::ParseError& error) {
     const std::vector<std::string> unknown = app_.remaining();
     if (error.get_exit_code() == 0 || !app_.get_subcommands().empty() || unknown.empty())
@@ -119,13 +155,27 @@ class CommandLine {
     auto* rsh = up->add_option("--rsh", up_.rsh,
                                "Reach a host with: CMD HOST 'command line' (default: ssh)")
                     ->type_name("CMD");
+    auto* slurm =
+        up->add_option("--slurm", up_.slurm.nodes,
+                       "Use N nodes of this Slurm job, or of a new one; sbatch's options follow --")
+            ->type_name("N")
+            ->check(CLI::Range(1, kMostNodes));
+    up->add_option("--drain", up_.slurm.drain_seconds,
+                   "Nodes take no new tasks this long before the time limit (default: a tenth of "
+                   "it, from 30 to 600)")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0, 1000000))
+        ->needs(slurm);
+    auto* port = up->add_option("--port", up_.port,
+                                "The TCP port to listen on, where it is free (default: any)")
+                     ->check(CLI::Range(1024, 65535));
     up->add_option("--local", up_.local_machines, "Make N machines, n1 to nN, on this host")
         ->type_name("N")
         ->check(CLI::Range(1, kMostLocalMachines))
-        ->excludes(hosts)
-        ->excludes(rsh);
-    command(app_, "down", "Stop your own pool and the tasks that run on it",
-            [this] { return tell(pool_down(own_pool())); });
+        ->excludes(hosts, rsh, slurm, port);
+    command(app_, "down", "Stop your own pool and the tasks that run on it", [this] {
+      return tell(leaving_.empty() ? pool_down(own_pool()) : remove_machines(own_pool(), leaving_));
+    })->add_option("MACHINE", leaving_, "Only remove these from the pool");
   }
 
   void add_reports() {
@@ -243,12 +293,20 @@ class CommandLine {
       std::string orders;
       append_all(STDIN_FILENO, orders);
       if (orders.empty()) throw std::runtime_error("the remote shell must pass standard input on");
-      run_host_step({folder_, selection_.machine}, step_, wire::decode(orders));
+      const remote::MachineDir dir(folder_, selection_.machine);
+      std::cout << wire::encode(node_.empty()
+                                    ? run_host_step(dir, step_, wire::decode(orders))
+                                    : step_through_agent(dir, node_, step_, wire::decode(orders)));
       return 0;
     });
     host->group("")->add_option("STEP", step_)->required();
     host->add_option("--dir", folder_)->required();
     host->add_option("--machine", selection_.machine)->required();
+    host->add_option("--node", node_);
+    CLI::App* node = command(app_, "node", "Stay on this node of a Slurm job, for the pool",
+                             [this] { return run_node_agent(folder_, up_.slurm.drain_seconds); });
+    node->group("")->add_option("--dir", folder_)->required();
+    node->add_option("--drain", up_.slurm.drain_seconds);
   }
 
   CLI::App app_{"Controls your own pool of machines (in $LB_DIR, or ~/.lbsh), or else the site's.",
@@ -265,15 +323,20 @@ class CommandLine {
   SiteOptions site_;
   std::string step_;
   std::string folder_;
+  std::string node_;
+  std::vector<std::string> leaving_;
 };
 
 }  // namespace
 
-int run_command(std::vector<std::string> words) {
-  std::ranges::reverse(words);  // as CLI11 wants them
-  return CommandLine().run(std::move(words));
-}
+int run_command(std::vector<std::string> words) { return CommandLine().run(std::move(words)); }
 
-int run_command(const std::string& line) { return CommandLine().run(line); }
+// As CLI::App::parse() splits a line.
+int run_command(const std::string& line) {
+  std::vector<std::string> words =
+      CLI::detail::split_up(CLI::detail::find_and_modify(line, "=", CLI::detail::escape_detect));
+  std::erase(words, "");
+  return run_command(std::move(words));
+}
 
 }  // namespace lb::daemons

@@ -16,7 +16,15 @@ struct Result {
   std::vector<std::string> warnings;
 };
 
+struct SlurmOptions {
+  int nodes = 0;
+  int drain_seconds = -1;  // below 0, it follows from the time limit
+  std::vector<std::string> sbatch;
+};
+
 struct UpOptions {
+  SlurmOptions slurm;
+  uint16_t port = 0;
   int local_machines = 0;
   std::string rsh;
   std::vector<std::string> hosts;
@@ -24,6 +32,7 @@ struct UpOptions {
 
 Result pool_up(const std::string& pool, const UpOptions& options);
 Result pool_down(const std::string& pool);
+Result remove_machines(const std::string& pool, const std::vector<std::string>& names);
 
 // The components and machines that a command is for; all or the usual ones where it is empty.
 struct Selection {

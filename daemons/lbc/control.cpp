@@ -29,19 +29,16 @@ class Target {
   }
 
   // False if it failed anywhere.
-  bool take(const std::string& step, Result& result) const {
-    std::vector<Hosts::Order> orders;
-    for (const Member& member : members_) {
-      wire::Message& message = orders.emplace_back(Hosts::Order{member}).message;
-      message.add("PART", selection_.components);
-      if (!selection_.file.empty())
-        message.add("CONF", path_from(real_path(".").value_or("/"), selection_.file));
-    }
-    return std::ranges::all_of(hosts_.run(step, orders, result), &Outcome::succeeded);
+  bool take(const std::string& step, Result& result) {
+    wire::Message orders = Hosts::blank_orders();
+    orders.add("PART", selection_.components);
+    if (!selection_.file.empty())
+      orders.add("CONF", path_from(real_path(".").value_or("/"), selection_.file));
+    return hosts_.run_on(members_, step, result, orders);
   }
 
   // Senders would otherwise find out only by a refusal, or after a while.
-  void refresh_hints() const {
+  void refresh_hints() {
     Result ignored;
     hosts_.run_on(everyone_, "hints", ignored);
   }
@@ -63,21 +60,8 @@ class Target {
 
 }  // namespace
 
-Result pool_down(const std::string& pool) {
-  const auto roster = load_roster(pool);
-  if (!roster) return {"No pool is up."};
-  Result result;
-  if (!Hosts(pool, *roster).run_on(roster->members, "down", result)) {
-    result.problems.emplace_back(
-        "the other machines are stopped; run 'lbc down' again when these are back");
-    return result;
-  }
-  ::unlink(path_from(pool, kRosterFile).c_str());
-  return {"The pool is down."};
-}
-
 Result reconfigure(const std::string& pool, const Selection& selection) {
-  const Target target(pool, selection, Target::Default::kAll);
+  Target target(pool, selection, Target::Default::kAll);
   Result result;
   if (!target.take("check", result)) {
     result.problems.emplace_back("nothing was changed");
@@ -92,7 +76,7 @@ Result control(const std::string& pool, const std::string& verb, const Selection
   const std::vector<std::string>& parts = selection.components;
   if (!selection.file.empty() && (parts.size() != 1 || (parts[0] != "lbsm" && parts[0] != "lbrm")))
     throw std::runtime_error("-f goes with one component, lbsm or lbrm");
-  const Target target(pool, selection, Target::Default::kThisMachine);
+  Target target(pool, selection, Target::Default::kThisMachine);
   Result result;
   if (target.take(verb, result)) {
     result.message = (parts.empty() ? "Every component" : join_words(parts, ", ")) + " on " +
@@ -108,7 +92,7 @@ Result control(const std::string& pool, const std::string& verb, const Selection
 }
 
 Result drain(const std::string& pool, const std::string& machine, bool wait) {
-  const Target target(pool, {.machine = machine}, Target::Default::kThisMachine);
+  Target target(pool, {.machine = machine}, Target::Default::kThisMachine);
   Result result;
   if (!target.take("drain", result)) return result;
   target.refresh_hints();
@@ -124,7 +108,7 @@ Result drain(const std::string& pool, const std::string& machine, bool wait) {
 }
 
 Result resume(const std::string& pool, const std::string& machine) {
-  const Target target(pool, {.machine = machine}, Target::Default::kThisMachine);
+  Target target(pool, {.machine = machine}, Target::Default::kThisMachine);
   Result result;
   if (target.take("resume", result)) result.message = target.names() + " takes tasks again";
   target.refresh_hints();

@@ -8,9 +8,10 @@
 #include "daemons/common/presence.hpp"
 #include "daemons/common/site_folders.hpp"
 #include "daemons/config/guarded_files.hpp"
-#include "daemons/config/roster.hpp"
+#include "daemons/config/local_names.hpp"
 #include "daemons/lbc/components.hpp"
 #include "daemons/lbc/enquiry.hpp"
+#include "daemons/lbc/host_joining.hpp"
 #include "remote/files/notes.hpp"
 
 namespace lb::daemons {
@@ -34,48 +35,6 @@ void install(const MachineDir& dir, const Orders& orders) {
         line.flag(2) ? read_file(path) == line.word(1) : ::lstat(path.c_str(), &status) == 0;
     if (!stays) install_file(path, line.word(1));
   }
-}
-
-void listen(const MachineDir& dir, const Orders& /*orders*/) {
-  start_components(dir, {"lbnet"});
-  write_all(STDOUT_FILENO, "port " + read_file(dir.file(kPortFile)).value_or("") + '\n');
-}
-
-void await_peers(const MachineDir& dir, const std::vector<std::string>& peers) {
-  const SendConfig config = machine_send_config(dir).config;
-  std::vector<std::string> missing;
-  await(std::chrono::seconds(10), [&] {
-    const auto reply =
-        enquire(dir.socket("lbsm"), status_query(dir, wire::kSendManager, dir.machine()));
-    const wire::Section* usable = reply ? reply->find("STAT") : nullptr;
-    missing = peers;
-    std::erase_if(missing, [&](const std::string& peer) {
-      return peer == dir.machine() || !config.allows(peer) ||
-             (usable != nullptr && contains(usable->head.words_from(0), peer));
-    });
-    return missing.empty();
-  });
-  if (!missing.empty())
-    throw std::runtime_error("it cannot reach " + join_words(missing, ", ") +
-                             "; is a port blocked, or a name unknown there?");
-}
-
-void up(const MachineDir& dir, const Orders& orders) {
-  const Lbrc lbrc = load_lbrc(dir);
-  if (file_problems(dir, all_components()).empty()) reload_components(dir, all_components());
-  start_components(dir, lbrc.components);
-  // When one host plays several machines, its shells start from the first.
-  const wire::Line& home = orders.require("HOME").head;
-  if (home.word(0) == dir.machine() || home.word(1) != remote::host_name()) link_host(dir);
-  if (lbrc.runs("lbsm")) await_peers(dir, orders.require("PEER").head.words_from(0));
-}
-
-void down(const MachineDir& dir, const Orders& /*orders*/) {
-  const std::string link = remote::host_link(dir.pool());
-  if (read_link(link) == dir.machine()) ::unlink(link.c_str());
-  stop_components(dir, all_components());
-  see_off(running_keepers(dir));
-  std::filesystem::remove_all(remote::Notes::folder_of(dir));
 }
 
 void start_with(const MachineDir& dir, const Components& names, const std::string& file) {
@@ -137,9 +96,18 @@ void resume(const MachineDir& dir, const Orders& /*orders*/) {
 }
 
 constexpr std::pair<std::string_view, void (*)(const MachineDir&, const Orders&)> kSteps[] = {
-    {"listen", listen},       {"up", up},           {"down", down},    {"start", start},
-    {"stop", stop},           {"restart", restart}, {"check", check},  {"reload", reload},
-    {"hints", refresh_hints}, {"drain", drain},     {"resume", resume}};
+    {"up", up_step},          {"start", start}, {"stop", stop},
+    {"restart", restart},     {"check", check}, {"reload", reload},
+    {"hints", refresh_hints}, {"drain", drain}, {"resume", resume}};
+
+// Tasks run only for the owner's name, so under another account every one would be refused.
+void check_account(const Orders& orders) {
+  const std::string here = user_name(::geteuid());
+  if (orders.find("USER") != nullptr && orders.value("USER") != here) {
+    throw std::runtime_error("the account there is " + in_quotes(here) + ", and must be " +
+                             in_quotes(orders.value("USER")) + " as here");
+  }
+}
 
 }  // namespace
 
@@ -161,12 +129,24 @@ void link_host(const MachineDir& dir) {
   if (::symlink(dir.machine().c_str(), link.c_str()) != 0 && errno != EEXIST) throw_errno(link);
 }
 
-void run_host_step(const MachineDir& dir, const std::string& step, const Orders& orders) {
+wire::Message run_host_step(const MachineDir& dir, const std::string& step, const Orders& orders) {
+  check_account(orders);
   if (orders.find("FILE") != nullptr) install(dir, orders);
-  for (const auto& [name, take] : kSteps) {
-    if (name == step) return take(dir, orders);
+  if (orders.find("HINT") != nullptr) refresh_hints(dir, orders);
+  wire::Message reply = orders.reply();
+  const auto* plain = std::ranges::find(kSteps, step, [](const auto& each) { return each.first; });
+  if (plain != std::end(kSteps)) {
+    plain->second(dir, orders);
+  } else if (step == "listen") {
+    listen_step(dir, orders, reply);
+  } else if (step == "meet") {
+    meet_step(dir, orders, reply);
+  } else if (step == "down") {
+    down_step(dir);
+  } else {
+    throw std::runtime_error("there is no step " + in_quotes(step));
   }
-  throw std::runtime_error("there is no step " + in_quotes(step));
+  return reply;
 }
 
 }  // namespace lb::daemons

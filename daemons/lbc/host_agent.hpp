@@ -9,11 +9,13 @@ namespace lb::daemons {
 // Orders come as a message on standard input, so that no key is ever on a command line:
 //   FILE  lines of NAME CONTENTS REPLACE, relative to the pool's folder, which may not be shared
 //   HOME  the machine and the host name of the user's lbc
-//   PEER  the machines that must be usable before `up` is done
+//   USER  the user's name, and PROB a file in the user's home directory
+//   RECV  the machine only receives, unless it has an lbrc
+//   PEER  the machines that should be usable, and HINT that lbsm is to ask them for hints again
 //   PART  the components that the step is for, and CONF the file for their -f
-// The step `listen` prints the port. Throws.
-void run_host_step(const remote::MachineDir& dir, const std::string& step,
-                   const wire::Message& orders);
+// Returns the reply. Throws.
+wire::Message run_host_step(const remote::MachineDir& dir, const std::string& step,
+                            const wire::Message& orders);
 
 // Makes the folder if need be, and sees that nobody else can change what is in it.
 void secure_folder(const std::string& path);

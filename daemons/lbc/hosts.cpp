@@ -7,10 +7,19 @@
 namespace lb::daemons {
 namespace {
 
-std::string shell_word(std::string_view word) {
-  std::string text = "'";
-  for (const char c : word) text += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return text + '\'';
+constexpr int kStatusOfSsh = 255;  // for its own failures
+
+// A login script may have printed things of its own, before it and after.
+std::optional<wire::Message> reply_in(const Outcome& outcome) {
+  const size_t start = outcome.output.rfind("FROM USER lbc\n");
+  if (outcome.status != 0 || start == std::string::npos) return std::nullopt;
+  try {
+    wire::MessageBuffer buffer(wire::kLargestQuery);
+    buffer.append(std::string_view(outcome.output).substr(start));
+    return buffer.next();
+  } catch (const wire::Error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -27,49 +36,64 @@ Member member_named(const Roster& roster, const std::string& name) {
   throw std::runtime_error("the pool has no machine " + in_quotes(name));
 }
 
-Hosts::Hosts(std::string pool, const Roster& roster) : pool_(std::move(pool)), roster_(roster) {
+Hosts::Hosts(std::string pool, const Roster& roster)
+    : pool_(std::move(pool)), roster_(roster), remote_shell_(roster), job_(SlurmJob::of(pool_)) {
   const auto here = remote::MachineDir::of_this_host(pool_);
   home_ = roster.loopback                                   ? "n1"
           : here && roster.find(here->machine()) != nullptr ? here->machine()
                                                             : remote::host_name();
 }
 
-Errand Hosts::errand(const std::string& step, const Order& order) const {
-  Errand errand{
-      {sibling_program("lbc"), "host", step, "--dir", pool_, "--machine", order.member.name},
-      wire::encode(order.message)};
-  if (roster_.loopback || order.member.name == home_) return errand;
-  std::ranges::transform(errand.argv, errand.argv.begin(), shell_word);
-  // The remote shell's command is the user's own shell text, and may name a relative path.
-  const std::string script =
-      "cd " + shell_word(roster_.rsh_directory) + " 2>/dev/null; " + roster_.rsh + " \"$@\"";
-  errand.argv = {"/bin/sh", "-c", script, "lbc", order.member.login, join_words(errand.argv)};
-  return errand;
+bool Hosts::needs_remote_shell(const Member& member) const {
+  return !roster_.loopback && !member.in_slurm && member.name != home_;
 }
 
-std::vector<Outcome> Hosts::run(const std::string& step, const std::vector<Order>& orders,
-                                Result& result) const {
-  std::vector<Errand> errands;
-  for (const Order& order : orders) errands.push_back(errand(step, order));
-  std::vector<Outcome> outcomes = run_errands(errands, std::chrono::seconds(60));
-  for (size_t i = 0; i < orders.size(); ++i) {
-    if (outcomes[i].succeeded) continue;
-    std::vector<std::string> lines;
-    for (const std::string_view line : split_words(outcomes[i].errors, "\r\n")) {
-      lines.push_back(printable(line.substr(line.starts_with("lbc: ") ? 5 : 0)));
-    }
-    result.problems.push_back(
-        orders[i].member.name + ": " +
-        (lines.empty() ? "the remote shell failed" : join_words(lines, "; ")));
+std::vector<std::string> Hosts::command(const std::string& step, const Member& member) const {
+  std::vector<std::string> words = {"host", step, "--dir", pool_, "--machine", member.name};
+  if (member.in_slurm) words.insert(words.end(), {"--node", member.login});
+  if (needs_remote_shell(member))
+    return remote_shell_.command(member.login, far_lbc(words, step == "listen"));
+  if (member.in_slurm && member.name != home_ && job_)
+    return job_->on_node(member.login, far_lbc(words, step == "listen"));
+  words.insert(words.begin(), sibling_program("lbc"));
+  return words;
+}
+
+std::string Hosts::failure(const Member& member, const Outcome& outcome) const {
+  if (outcome.status == 0) return "the remote shell did not run lbc there";
+  const std::string text = outcome.complaint();
+  if (!needs_remote_shell(member) || outcome.status != kStatusOfSsh) return text;
+  const bool is_turned_away = text.find("Permission denied") != std::string::npos ||
+                              text.find("Host key verification") != std::string::npos;
+  return (is_turned_away ? "cannot log in: " : "unreachable: ") + text;
+}
+
+Hosts::Replies Hosts::run(const std::string& step, const std::vector<Order>& orders,
+                          Result& result) {
+  std::vector<std::string> logins;
+  for (const Order& order : orders) {
+    if (needs_remote_shell(order.member)) logins.push_back(order.member.login);
   }
-  return outcomes;
+  remote_shell_.study(logins);
+  std::vector<Errand> errands;
+  for (const Order& order : orders)
+    errands.push_back({command(step, order.member), wire::encode(order.message)});
+  // Each errand costs this host something.
+  const std::chrono::seconds limit(60 + orders.size() / 2);
+  Replies replies;
+  for (const Outcome& outcome : run_errands(errands, limit)) {
+    const Member& member = orders[replies.size()].member;
+    if (!replies.emplace_back(reply_in(outcome)))
+      result.problems.push_back(member.name + ": " + failure(member, outcome));
+  }
+  return replies;
 }
 
-bool Hosts::run_on(const std::vector<Member>& members, const std::string& step,
-                   Result& result) const {
-  std::vector<Order> orders;
-  for (const Member& member : members) orders.push_back({member});
-  return std::ranges::all_of(run(step, orders, result), &Outcome::succeeded);
+bool Hosts::run_on(const std::vector<Member>& members, const std::string& step, Result& result,
+                   const wire::Message& orders) {
+  std::vector<Order> each;
+  for (const Member& member : members) each.push_back({member, orders});
+  return !contains(run(step, each, result), std::nullopt);
 }
 
 }  // namespace lb::daemons

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "daemons/config/roster.hpp"
-#include "daemons/lbc/children.hpp"
 #include "daemons/lbc/commands.hpp"
+#include "daemons/lbc/remote_shell.hpp"
+#include "daemons/lbc/slurm.hpp"
 
 namespace lb::daemons {
 
@@ -13,26 +13,34 @@ Member member_named(const Roster& roster, const std::string& name);
 // Runs `lbc host STEP` on the machines of a pool, side by side.
 class Hosts {
  public:
+  static wire::Message blank_orders() { return {{wire::kUser, "lbc"}, {wire::kUser, "lbc"}}; }
   struct Order {
     Member member;
-    wire::Message message{{wire::kUser, "lbc"}, {wire::kUser, "lbc"}};
+    wire::Message message;
   };
+  // No value where the step failed.
+  using Replies = std::vector<std::optional<wire::Message>>;
 
   Hosts(std::string pool, const Roster& roster);
 
   // The machine that this lbc runs on.
   const std::string& home() const { return home_; }
+  const RemoteShell& remote_shell() const { return remote_shell_; }
   // Adds each failure to the result's problems, with the machine's name.
-  std::vector<Outcome> run(const std::string& step, const std::vector<Order>& orders,
-                           Result& result) const;
-  // For a step without orders. Tells whether it succeeded on all of them.
-  bool run_on(const std::vector<Member>& members, const std::string& step, Result& result) const;
+  Replies run(const std::string& step, const std::vector<Order>& orders, Result& result);
+  // The same orders for all. Tells whether it succeeded on all of them.
+  bool run_on(const std::vector<Member>& members, const std::string& step, Result& result,
+              const wire::Message& orders = blank_orders());
 
  private:
-  Errand errand(const std::string& step, const Order& order) const;
+  bool needs_remote_shell(const Member& member) const;
+  std::vector<std::string> command(const std::string& step, const Member& member) const;
+  std::string failure(const Member& member, const Outcome& outcome) const;
 
   std::string pool_;
   const Roster& roster_;
+  RemoteShell remote_shell_;
+  std::optional<SlurmJob> job_;
   std::string home_;
 };
 

@@ -51,7 +51,7 @@ void make_daemon_accounts() {
     const Errand useradd{{"/usr/sbin/useradd", "--system", "--user-group", "--no-create-home",
                           "--home-dir", "/nonexistent", "--shell", "/usr/sbin/nologin", name}};
     const Outcome outcome = run_errands({useradd}, std::chrono::seconds(60))[0];
-    if (!outcome.succeeded) throw std::runtime_error(outcome.errors);
+    if (outcome.status != 0) throw std::runtime_error(outcome.errors);
   }
 }
 

@@ -51,6 +51,7 @@ class Survey {
   }
 
   std::string remedy(const std::string& what) const {
+    if (member_.in_slurm) return "; if its Slurm job has ended, 'lbc up --slurm N' gets another";
     return here_ && here_->is_site() ? "; run 'lbc start' as root on " + what
                                      : "; 'lbc up' starts what is missing";
   }

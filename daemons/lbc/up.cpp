@@ -1,43 +1,46 @@
-// lbc up: first every lbnet finds a port, then every machine learns the others' and starts the
-// rest.
-#include "base/io.hpp"
+// lbc up and lbc down: which machines a personal pool has.
 #include "base/paths.hpp"
 #include "daemons/common/machine_config.hpp"
-#include "daemons/common/presence.hpp"
 #include "daemons/config/guarded_files.hpp"
-#include "daemons/config/local_names.hpp"
-#include "daemons/lbc/certificates.hpp"
-#include "daemons/lbc/commands.hpp"
 #include "daemons/lbc/components.hpp"
-#include "daemons/lbc/default_configs.hpp"
 #include "daemons/lbc/host_agent.hpp"
 #include "daemons/lbc/hosts.hpp"
+#include "daemons/lbc/muster.hpp"
+#include "daemons/lbc/slurm_nodes.hpp"
 
 namespace lb::daemons {
 namespace {
 
-Member member_for(const std::string& login) {
+Member member_for(std::string login) {
+  // ssh takes an IPv6 address without the brackets that URLs have taught people.
+  if (const size_t at = login.rfind('@') + 1; login[at] == '[' && login.ends_with(']'))
+    login = login.substr(0, at) + login.substr(at + 1, login.size() - at - 2);
   const std::string name = lower_case(login.substr(login.rfind('@') + 1));
   if (!flaw_in_machine_name(name).empty() || login.starts_with('-'))
     throw std::runtime_error(in_quotes(login) + " cannot be a machine's name");
   return {name, login};
 }
 
-// A pool of which nothing runs here any more, as after a reboot, does not bind the next one.
-bool is_alive(const std::string& pool) {
-  const auto here = remote::MachineDir::of_this_host(pool);
-  return here && std::ranges::any_of(
-                     kDaemons, [&](auto name) { return running_daemon(*here, name).has_value(); });
+// Tells whether it is new.
+bool add(Roster& roster, const Member& member) {
+  if (roster.find(member.name) != nullptr) return false;
+  roster.members.push_back(member);
+  return true;
 }
 
-Roster planned_roster(const std::string& pool, const Roster& before, const UpOptions& options) {
+bool names_home(const std::string& name, const std::string& home) {
+  return name == home || name == "localhost" || name == home.substr(0, home.find('.'));
+}
+
+Roster planned_roster(const std::string& pool, const UpOptions& options) {
   const bool loopback = options.local_machines > 0;
-  Roster roster = before;
-  if (!loopback && options.hosts.empty()) {
-    if (before.members.empty()) throw std::runtime_error("name the hosts, or ask for --local N");
-  } else if (before.loopback != loopback || before.members.empty() ||
-             (loopback && std::ssize(before.members) > options.local_machines)) {
-    if (is_alive(pool))
+  Roster roster = load_roster(pool).value_or(Roster());
+  if (!loopback && options.hosts.empty() && options.slurm.nodes == 0) {
+    if (roster.members.empty() && !SlurmJob::of(pool))
+      throw std::runtime_error("name the hosts, or ask for --local N or --slurm N");
+  } else if (roster.loopback != loopback || roster.members.empty() ||
+             (loopback && std::ssize(roster.members) > options.local_machines)) {
+    if (is_alive(pool) || (loopback && SlurmJob::of(pool)))
       throw std::runtime_error("another pool is up in " + pool + "; run 'lbc down' first");
     roster = {{}, loopback, loopback ? "" : "ssh", "/"};
   }
@@ -45,114 +48,107 @@ Roster planned_roster(const std::string& pool, const Roster& before, const UpOpt
     roster.rsh = options.rsh;
     roster.rsh_directory = real_path(".").value_or("/");
   }
-  const auto add = [&](const Member& member) {
-    if (roster.find(member.name) == nullptr) roster.members.push_back(member);
-  };
   for (int number = 1; number <= options.local_machines; ++number)
-    add(member_for("n" + std::to_string(number)));
+    add(roster, member_for("n" + std::to_string(number)));
   const std::string home = Hosts(pool, roster).home();
-  add(member_for(home));
+  add(roster, member_for(home));
   for (const std::string& host : options.hosts) {
     const Member member = member_for(host);
-    if (member.name != "localhost" && member.name != home.substr(0, home.find('.'))) add(member);
+    if (!names_home(member.name, home)) add(roster, member);
   }
   return roster;
 }
 
-Identity authority_of(const std::string& pool) {
-  const std::string certificate = path_from(pool, kAuthorityCertificate);
-  const std::string key = path_from(pool, kAuthorityKey);
-  if (status_of(certificate) && status_of(key))
-    return {read_guarded_file(certificate), read_guarded_file(key, Guard::kSecret)};
-  if (status_of(certificate) && is_alive(pool))
-    throw std::runtime_error("the pool's key is not in " + pool +
-                             "; run 'lbc up' where the pool was made");
-  Identity authority = make_authority();
-  install_file(key, authority.key);
-  install_file(certificate, authority.certificate);
-  return authority;
-}
-
-Hosts::Order listening_order(const std::string& pool, const Roster& roster, const Member& member,
-                             const Identity& authority) {
-  const Identity identity = make_machine_identity(authority, member.name);
-  Hosts::Order order{member};
-  wire::Section& files = order.message.add("FILE");
-  files.add(kRosterFile, roster_text(roster), true);
-  files.add(kAuthorityCertificate, authority.certificate, true);
-  files.add(path_from(member.name, kMachineCertificate), identity.certificate, true);
-  files.add(path_from(member.name, kMachineKey), identity.key, true);
-  for (const std::string_view name : {kSendFile, kReceiveFile}) {
-    const std::string fresh =
-        name == kSendFile ? default_send_config() : default_receive_config(user_name(::geteuid()));
-    // A file that others could have written must not arrive elsewhere as a sound one.
-    try {
-      const std::string path = path_from(pool, name);
-      files.add(name, status_of(path) ? read_guarded_file(path) : fresh, false);
-    } catch (const ConfigError&) {
-      continue;
+// A home that lies within the allocation keeps to its grant, and ends with it, like any node.
+void enlist(const std::string& pool, Roster& roster, const Allocation& allocation) {
+  const std::string home = Hosts(pool, roster).home();
+  std::erase_if(roster.members, [&](Member& member) {
+    if (!member.in_slurm || contains(allocation.nodes, member.login)) return false;
+    member.in_slurm = false;
+    return member.name != home;
+  });
+  for (const std::string& node : allocation.nodes) {
+    if (node == allocation.own_node) {
+      Member& member = *std::ranges::find(roster.members, home, &Member::name);
+      member.login = node;
+      member.in_slurm = true;
+    } else if (!names_home(lower_case(node), home) && add(roster, member_for(node))) {
+      roster.members.back().in_slurm = true;
     }
   }
-  return order;
 }
 
-// A login script may have printed things of its own.
-std::optional<uint16_t> port_in(const Outcome& outcome) {
-  const auto words = split_words(outcome.output, " \r\n");
-  const auto label = std::find(words.rbegin(), words.rend(), "port");
-  return outcome.succeeded && label != words.rend() && label != words.rbegin()
-             ? to_number<uint16_t>(label[-1])
-             : std::nullopt;
-}
-
-// Returns the machines that listen. Those that fail stay in the roster only if they were in it.
-std::vector<std::string> open_ports(const std::string& pool, Roster& roster, Result& result) {
-  const Identity authority = authority_of(pool);
-  std::vector<Hosts::Order> orders;
-  for (const Member& member : roster.members)
-    orders.push_back(listening_order(pool, roster, member, authority));
-  const std::vector<Outcome> outcomes = Hosts(pool, roster).run("listen", orders, result);
-  std::vector<std::string> listening;
-  for (size_t i = 0; i < outcomes.size(); ++i) {
-    const std::string& name = roster.members[i].name;
-    if (const auto port = port_in(outcomes[i])) {
-      roster.members[i].port = *port;
-      listening.push_back(name);
-    } else if (outcomes[i].succeeded) {
-      result.problems.push_back(name + ": the remote shell did not run lbc there");
-    }
-  }
-  std::erase_if(roster.members, [](const Member& member) { return member.port == 0; });
-  install_file(path_from(pool, kRosterFile), roster_text(roster));
-  return listening;
+// Stops the machines that are not Slurm's, which end with their job.
+bool stop(Hosts& hosts, std::vector<Member> members, Result& result) {
+  for (Member& member : members) member.in_slurm &= member.name != hosts.home();
+  std::erase_if(members, [](const Member& member) { return member.in_slurm; });
+  return hosts.run_on(members, "down", result);
 }
 
 }  // namespace
 
 Result pool_up(const std::string& pool, const UpOptions& options) {
-  Roster roster = planned_roster(pool, load_roster(pool).value_or(Roster()), options);
+  Roster roster = planned_roster(pool, options);
   secure_folder(pool);
-  const bool was_alive = is_alive(pool);
   Result result;
-  const std::vector<std::string> listening = open_ports(pool, roster, result);
-  if (listening.empty()) return result;
-
-  const Hosts hosts(pool, roster);
-  std::vector<Hosts::Order> orders;
-  for (const std::string& name : listening) {
-    wire::Message& message = orders.emplace_back(Hosts::Order{*roster.find(name)}).message;
-    message.add("FILE").add(kRosterFile, roster_text(roster), true);
-    message.add("HOME", hosts.home(), remote::host_name());
-    message.add("PEER", listening);
+  const Allocation allocation = obtain_nodes(pool, options.slurm, result);
+  enlist(pool, roster, allocation);
+  const std::vector<std::string> usable = muster(pool, roster, options.port, result);
+  const auto serves = [&](const Member& each) {
+    return each.in_slurm && contains(usable, each.name);
+  };
+  if (allocation.is_new && !result.problems.empty() &&
+      std::ranges::none_of(roster.members, serves)) {
+    release_nodes(pool, result);
+    result.problems.emplace_back("no node could join, so they have been given back to Slurm");
   }
-  hosts.run("up", orders, result);
-  // A sender may have asked for hints before a receiver had read its file again.
-  Result ignored;
-  if (was_alive) hosts.run("hints", orders, ignored);
+  if (usable.empty()) return result;
   // The daemons run whatever these say, but with a bad file they allow nothing.
-  result.warnings = file_problems({pool, hosts.home()}, all_components());
+  for (std::string& problem : file_problems({pool, Hosts(pool, roster).home()}, all_components()))
+    result.warnings.push_back(std::move(problem));
   result.message = std::string("The pool is up") + (result.problems.empty() ? ": " : " in part: ") +
-                   join_words(listening);
+                   join_words(usable);
+  return result;
+}
+
+Result pool_down(const std::string& pool) {
+  const auto roster = load_roster(pool);
+  if (!roster && !SlurmJob::of(pool)) return {"No pool is up."};
+  Result result;
+  const Roster members = roster.value_or(Roster());
+  Hosts hosts(pool, members);
+  if (!stop(hosts, members.members, result)) {
+    result.problems.emplace_back(
+        "the other machines are stopped; run 'lbc down' again when these are back, or forget them "
+        "with 'lbc down MACHINE...'");
+  }
+  release_nodes(pool, result);
+  if (!result.problems.empty()) return result;
+  ::unlink(path_from(pool, kRosterFile).c_str());
+  return {"The pool is down."};
+}
+
+Result remove_machines(const std::string& pool, const std::vector<std::string>& names) {
+  Roster roster = required_roster(pool);
+  Hosts hosts(pool, roster);
+  std::vector<Member> leaving;
+  std::vector<std::string> gone;
+  for (const std::string& name : names) {
+    const Member member = member_named(roster, member_for(name).name);
+    if (member.name == hosts.home())
+      throw std::runtime_error(name + " is this machine; 'lbc down' alone stops the whole pool");
+    if (contains(gone, member.name)) continue;
+    leaving.push_back(member);
+    gone.push_back(member.name);
+  }
+  Result stopping;
+  hosts.run_on(leaving, "down", stopping);
+  Result result{"Removed from the pool: " + join_words(gone)};
+  for (const std::string& problem : stopping.problems)
+    result.warnings.push_back(problem + "; its daemons may still run, but are shut out");
+  std::erase_if(roster.members, [&](const Member& member) { return contains(gone, member.name); });
+  install_file(path_from(pool, kRosterFile), roster_text(roster));
+  hosts.run_on(roster.members, "reload", result, roster_orders(roster));
   return result;
 }
 

@@ -62,9 +62,14 @@ void Outbound::dial(Departure departure) {
   const auto route = routes_.emplace(routes_.end());
   route->machine = departure.machine;
   route->waiting = std::move(departure);
-  route->dial.emplace(daemon_.loop, roster.address_of(*member), member->port,
-                      [this, route](Fd socket, const std::string& failure) {
-                        socket ? on_connected(route, std::move(socket)) : retire(route, failure);
+  std::vector<std::string> addresses = roster.addresses_of(*member);
+  const auto proven = std::ranges::find(addresses, peers_[route->machine].address);
+  if (proven != addresses.end()) std::rotate(addresses.begin(), proven, proven + 1);
+  route->dial.emplace(daemon_.loop, std::move(addresses), member->port,
+                      [this, route](Fd socket, const std::string& outcome) {
+                        if (!socket) return retire(route, outcome);
+                        peers_[route->machine].address = outcome;
+                        on_connected(route, std::move(socket));
                       });
 }
 

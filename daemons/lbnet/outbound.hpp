@@ -4,7 +4,7 @@
 #include <map>
 
 #include "daemons/common/daemon.hpp"
-#include "daemons/lbnet/dial.hpp"
+#include "daemons/lbnet/address_race.hpp"
 #include "daemons/lbnet/tunnel.hpp"
 
 namespace lb::daemons {
@@ -34,7 +34,7 @@ class Outbound {
     std::string machine;
     std::optional<Departure> waiting;  // until the tunnel is ready
     Clock::time_point began = Clock::now();
-    std::optional<Dial> dial;
+    std::optional<AddressRace> dial;
     std::optional<Tunnel> tunnel;
     bool was_warm = false;
     bool retired = false;
@@ -44,6 +44,7 @@ class Outbound {
   struct Peer {
     std::vector<Routes::iterator> warm;
     Clock::time_point last_heard;
+    std::string address;  // at which it last answered
   };
 
   void dial(Departure departure);

@@ -26,7 +26,9 @@ foreach(topic differential faults lbc placement)
   pool_test(hosts.${topic} test_${topic}.Hosts)
 endforeach()
 pool_test(hosts.files test_files.OneKernel test_files.TwoKernels)
-pool_test(hosts.site test_site)
+foreach(topic site slurm ssh)
+  pool_test(hosts.${topic} test_${topic})
+endforeach()
 
 # Its thousand tasks would starve any test that ran beside it.
 set_tests_properties(pool.soak PROPERTIES RUN_SERIAL ON)

@@ -1,0 +1,124 @@
+#include "daemons/lbc/slurm.hpp"
+
+#include "base/paths.hpp"
+#include "daemons/config/guarded_files.hpp"
+#include "daemons/lbc/children.hpp"
+#include "remote/wire/codec.hpp"
+
+namespace lb::daemons {
+namespace {
+
+std::string job_file(const std::string& pool) { return path_from(pool, "lb.slurm"); }
+
+// What a surrounding job, or the user's defaults, would add to an option that is not given.
+constexpr const char* kStepDefaults[] = {
+    "SLURM_NTASKS",        "SLURM_NPROCS",       "SLURM_NTASKS_PER_NODE", "SLURM_NTASKS_PER_CORE",
+    "SLURM_CPUS_PER_TASK", "SRUN_CPUS_PER_TASK", "SLURM_TRES_PER_TASK",   "SLURM_EXACT",
+    "SLURM_EXCLUSIVE",     "SLURM_DISTRIBUTION", "SLURM_LABELIO",         "SLURM_HINT"};
+constexpr const char* kListingDefaults[] = {
+    "SQUEUE_USERS", "SQUEUE_PARTITION", "SQUEUE_NAMES",       "SQUEUE_ACCOUNT",
+    "SQUEUE_QOS",   "SQUEUE_STATES",    "SCANCEL_INTERACTIVE"};
+
+std::vector<std::string> env_without(const auto& names) {
+  std::vector<std::string> argv = {"/usr/bin/env"};
+  for (const char* name : names) argv.insert(argv.end(), {"-u", name});
+  return argv;
+}
+
+}  // namespace
+
+// The rest are states from which it may yet run.
+bool JobState::has_ended() const {
+  constexpr std::string_view kFinal[] = {"",           "BOOT_FAIL",     "CANCELLED", "COMPLETED",
+                                         "COMPLETING", "DEADLINE",      "FAILED",    "NODE_FAIL",
+                                         "PREEMPTED",  "OUT_OF_MEMORY", "REVOKED",   "TIMEOUT"};
+  return contains(kFinal, state);
+}
+
+std::optional<SlurmJob> SlurmJob::of(const std::string& pool) {
+  const std::string path = job_file(pool);
+  if (!status_of(path)) return std::nullopt;
+  try {
+    const wire::Line line = wire::decode(read_guarded_file(path)).require("JOBx").head;
+    return SlurmJob{std::to_string(line.number<uint64_t>(0)), line.word(1), line.word(2)};
+  } catch (const wire::Error& error) {
+    throw std::runtime_error(path + ": " + error.what());
+  }
+}
+
+void SlurmJob::store(const std::string& pool) const {
+  wire::Message message({wire::kUser, "lbc"}, {wire::kUser, "lbc"});
+  message.add("JOBx", id, cluster, step_name);
+  install_file(job_file(pool), wire::encode(message));
+}
+
+void SlurmJob::forget(const std::string& pool) { ::unlink(job_file(pool).c_str()); }
+
+std::string SlurmJob::ask(std::vector<std::string> words) const {
+  const std::string program = words[0];
+  if (!cluster.empty()) words.insert(words.begin() + 1, "--clusters=" + cluster);
+  std::vector<std::string> argv = env_without(kListingDefaults);
+  argv.insert(argv.end(), words.begin(), words.end());
+  const Outcome outcome = run_errands({{argv}}, std::chrono::seconds(90))[0];
+  if (outcome.status == 127) throw std::runtime_error(program + " is not in PATH; is Slurm here?");
+  // A job is forgotten some minutes after its end.
+  if (outcome.status != 0 && outcome.errors.find("Invalid job id") == std::string::npos)
+    throw std::runtime_error(outcome.complaint());
+  return outcome.output;
+}
+
+JobState SlurmJob::state() const {
+  const std::string text =
+      ask({"squeue", "--noheader", "--states=all", "--jobs=" + id, "--format=%T|%S|%L|%l|<%N|<%r"});
+  for (const std::string_view line : split_words(text, "\n")) {
+    // The marks keep empty fields in their places.
+    const auto fields = split_words(line, "|");
+    if (fields.size() < 6) continue;
+    return {std::string(fields[0]),      std::string(fields[5].substr(1)),
+            std::string(fields[1]),      std::string(fields[4].substr(1)),
+            parse_slurm_time(fields[2]), parse_slurm_time(fields[3])};
+  }
+  return {};
+}
+
+std::vector<std::string> SlurmJob::steps() const {
+  const std::string text =
+      ask({"squeue", "--noheader", "--steps", "--jobs=" + id, "--format=%i %j"});
+  std::vector<std::string> ids;
+  for (const std::string_view line : split_words(text, "\n")) {
+    if (line.ends_with(' ' + step_name)) ids.emplace_back(line.substr(0, line.find(' ')));
+  }
+  return ids;
+}
+
+std::vector<std::string> SlurmJob::on_node(const std::string& node,
+                                           const std::vector<std::string>& words) const {
+  std::vector<std::string> argv = overlapping_srun();
+  if (!cluster.empty()) argv.push_back("--clusters=" + cluster);
+  argv.insert(argv.end(), {"--jobid=" + id, "--job-name=lbc", "--nodes=1", "--ntasks=1", "--quiet",
+                           "--nodelist=" + node});
+  argv.insert(argv.end(), words.begin(), words.end());
+  return argv;
+}
+
+std::vector<std::string> overlapping_srun() {
+  std::vector<std::string> argv = env_without(kStepDefaults);
+  argv.insert(argv.end(), {"srun", "--overlap", "--cpu-bind=none", "--mpi=none", "--export=ALL",
+                           "--chdir=/", "--no-kill", "--kill-on-bad-exit=0", "--wait=0"});
+  return argv;
+}
+
+std::optional<std::chrono::seconds> parse_slurm_time(std::string_view text) {
+  constexpr uint32_t kUnits[] = {1, 60, 60 * 60, 24 * 60 * 60};
+  const auto parts = split_words(text, "-:");
+  if (parts.size() < 2 || parts.size() > std::size(kUnits)) return std::nullopt;
+  std::chrono::seconds total{};
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const auto count = to_number<uint32_t>(parts[parts.size() - 1 - i]);
+    if (!count) return std::nullopt;
+    total += std::chrono::seconds(int64_t{*count} * kUnits[i]);
+  }
+  return total;
+}
+
+}  // namespace lb::daemons
