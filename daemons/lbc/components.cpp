@@ -91,10 +91,12 @@ void see_off(const std::vector<pid_t>& pids) {
 }
 
 bool await(Milliseconds limit, const std::function<bool()>& condition) {
-  const auto deadline = wire::Clock::now() + limit;
+  const auto began = wire::Clock::now();
   while (!condition()) {
-    if (wire::Clock::now() > deadline) return false;
-    ::poll(nullptr, 0, 5);
+    const auto waited = std::chrono::ceil<Milliseconds>(wire::Clock::now() - began);
+    if (waited > limit) return false;
+    // Hundreds may be waiting on one host, and must leave it time for what they wait for.
+    ::poll(nullptr, 0, static_cast<int>(2 + waited.count() / 4));
   }
   return true;
 }

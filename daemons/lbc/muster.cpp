@@ -19,9 +19,6 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// Beyond this, one host cannot carry every machine's questions to every other.
-constexpr size_t kMostLocalSenders = 64;
-
 Identity authority_of(const std::string& pool) {
   const std::string certificate = path_from(pool, kAuthorityCertificate);
   const std::string key = path_from(pool, kAuthorityKey);
@@ -85,9 +82,7 @@ class Muster {
     const Identity identity = make_machine_identity(authority, member.name);
     Hosts::Order order{member, roster_orders(wished)};
     order.message.add("USER", user_name(::geteuid()));
-    if (member.name != hosts_.home() &&
-        (member.in_slurm || (roster_.loopback && roster_.members.size() > kMostLocalSenders)))
-      order.message.add("RECV");
+    if (member.in_slurm && member.name != hosts_.home()) order.message.add("RECV");
     wire::Section& files = order.message.section("FILE");
     files.add(kAuthorityCertificate, authority.certificate, true);
     files.add(path_from(member.name, kMachineCertificate), identity.certificate, true);

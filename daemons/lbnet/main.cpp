@@ -59,13 +59,12 @@ class Gateway {
     next_tick_ = Clock::time_point::max();
     inbound_.tick();
     outbound_.tick();
-    follow_roster();
+    if (daemon_.dir().is_site()) follow_roster();
     const bool busy = daemon_.dir().is_site() || inbound_.needs_ticks() || outbound_.needs_ticks();
     tick_within(busy ? kBusyTick : kIdleTick);
   }
 
   void follow_roster() {
-    if (!daemon_.dir().is_site()) return;
     const Roster roster = roster_or_empty(daemon_.dir().pool());
     // A file that cannot be read for a moment must not end running tasks.
     if (roster.members.empty()) return;
