@@ -27,10 +27,7 @@ lb_daemon(lbsm lb_daemons_policy)
 lb_daemon(lbrm lb_daemons_accounts lb_daemons_policy)
 lb_daemon(lblim lb_daemons_policy OpenSSL::Crypto)
 lb_daemon(lbnet lb_daemons_policy OpenSSL::SSL)
-
-add_executable(lbtim lbtim/main.cpp)
-target_link_libraries(lbtim PRIVATE lb_daemons_common lb_daemons_policy)
-install(TARGETS lbtim)
+lb_daemon(lbtim lb_daemons_policy)
 
 add_subdirectory(lbc)
 add_subdirectory(system)

@@ -9,3 +9,6 @@ add_test(NAME spec
 add_test(NAME terminal
   COMMAND Python3::Interpreter -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/terminal)
 set_tests_properties(terminal PROPERTIES ENVIRONMENT LBSH=$<TARGET_FILE:lbsh>)
+
+add_executable(burn bench/pool/burn.cpp)
+set_target_properties(burn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -49,6 +49,12 @@ Loaded<ReceiveConfig> machine_receive_config(const MachineDir& dir, const std::s
   return load(dir, option, "lbrm", &Lbrc::receive_file, kReceiveFile, load_receive_config);
 }
 
+Loaded<TaskConfig> machine_task_config(const MachineDir& dir) {
+  const std::string path = dir.config(kTaskFile);
+  if (::access(path.c_str(), F_OK) != 0) return {};
+  return load_task_config(path, dir.is_site() ? 0 : ::geteuid());
+}
+
 void publish_file_option(const MachineDir& dir, std::string_view daemon,
                          const std::string& option) {
   const std::string path = option_file(dir, daemon);
@@ -86,6 +92,8 @@ std::vector<std::string> file_problems(const MachineDir& dir,
     problems.push_back(send_file_problem(dir));
   if (contains(components, "lbrm") && has_role(dir, "lbrm"))
     problems.push_back(machine_receive_config(dir).problem);
+  if (contains(components, "lbtim") && has_role(dir, "lbtim"))
+    problems.push_back(machine_task_config(dir).problem);
   std::erase(problems, "");
   problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
   return problems;

@@ -58,13 +58,14 @@ void Server::accept(Fd socket) {
 
 void Server::count(Client& client) {
   client.counted_as = client.sender.user + '@' + client.sender.machine;
-  if (++connections_[client.counted_as] <= kMostConnectionsPerUser) return;
+  if (++connections_[client.counted_as] <= most_connections_) return;
   const auto session = client.session;
-  refuse(*session, wire::kUnreached, too_many_connections(client.sender.user));
+  refuse(*session, wire::kUnreached, too_many_connections(client.sender.user, most_connections_));
   session->close();
 }
 
 void Server::forget(Session& session) {
+  if (on_hangup_) on_hangup_(session);
   const auto client = clients_.extract(&session);
   if (!client || client.mapped().counted_as.empty()) return;
   if (--connections_[client.mapped().counted_as] == 0)
@@ -90,9 +91,11 @@ void Server::on_message(Session& session, const wire::Message& message) {
     return;
   }
   // These last for as long as a watcher or a task does.
-  client.standing |=
-      (address_.component == wire::kLoadManager && message.find("WTCH") != nullptr) ||
-      (address_.component == wire::kSendManager && message.find("RUNS") != nullptr);
+  const bool is_watched =
+      address_.component == wire::kLoadManager || address_.component == wire::kTaskManager;
+  client.standing |= (is_watched && message.find("WTCH") != nullptr) ||
+                     (address_.component == wire::kSendManager &&
+                      (message.find("RUNS") != nullptr || message.find("QUEU") != nullptr));
   handler_(session, Sender(client.sender), message);
 }
 
@@ -118,9 +121,8 @@ void Server::drop_stalled() {
   for (const auto& session : stalled) session->close();
 }
 
-std::string too_many_connections(const std::string& user) {
-  return in_quotes(user) + " has " + std::to_string(kMostConnectionsPerUser) +
-         " connections open already";
+std::string too_many_connections(const std::string& user, size_t most) {
+  return in_quotes(user) + " has " + std::to_string(most) + " connections open already";
 }
 
 }  // namespace lb::daemons

@@ -17,7 +17,7 @@ struct Sender {
 
 // At a site: to each daemon, and through lbnet.
 constexpr size_t kMostConnectionsPerUser = 1024;
-std::string too_many_connections(const std::string& user);
+std::string too_many_connections(const std::string& user, size_t most = kMostConnectionsPerUser);
 
 // A daemon's Unix socket. It answers whatever is malformed, oversized or misaddressed with EROR,
 // and passes the rest on.
@@ -30,6 +30,9 @@ class Server {
   Server(const Daemon& daemon, std::string_view component, size_t limit, Handler handler);
 
   const wire::Address& address() const { return address_; }
+  // In place of kMostConnectionsPerUser.
+  void allow_connections(size_t most) { most_connections_ = most; }
+  void on_hangup(std::function<void(Session&)> action) { on_hangup_ = std::move(action); }
   void refuse(Session& session, std::string_view kind, std::string_view text);
 
  private:
@@ -55,7 +58,9 @@ class Server {
   bool at_site_;
   uid_t gateway_;  // who alone may say PEER
   size_t limit_;
+  size_t most_connections_ = kMostConnectionsPerUser;
   Handler handler_;
+  std::function<void(Session&)> on_hangup_;
   std::map<Session*, Client> clients_;
   std::map<std::string, size_t> connections_;
   Acceptor acceptor_;

@@ -22,6 +22,7 @@ void make_site_folders(const remote::MachineDir& dir, std::string_view daemon) {
   const uid_t owner = site_account_of(daemon).user;
   install_folder(dir.folder_of(daemon), 0755, owner);
   if (daemon == "lbnet") install_folder(dir.state_file(daemon), 0755, owner);
+  if (daemon == "lbtim") install_folder(dir.state_file(daemon), 0700, owner);
 }
 
 }  // namespace lb::daemons

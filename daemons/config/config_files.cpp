@@ -98,6 +98,12 @@ void check_names(const ReceiveConfig& config) {
   }
 }
 
+void check_names(const TaskConfig& config) {
+  NameCheck check;
+  for (const TaskConfig::Known& known : config.tasks)
+    check.commands({{known.task.words[0], known.place}});
+}
+
 template <class Config>
 Loaded<Config> load(const std::string& path, uid_t owner, auto parse) {
   try {
@@ -120,6 +126,10 @@ Loaded<ReceiveConfig> load_receive_config(const std::string& path, uid_t owner) 
   return load<ReceiveConfig>(path, owner, parse_receive_config);
 }
 
+Loaded<TaskConfig> load_task_config(const std::string& path, uid_t owner) {
+  return load<TaskConfig>(path, owner, parse_task_config);
+}
+
 std::string config_problem(const std::string& path, uid_t owner) {
   try {
     const std::string text = read_guarded_file(path, Guard::kUnwritable, owner);
@@ -127,8 +137,10 @@ std::string config_problem(const std::string& path, uid_t owner) {
       parse_lbrc(text, path);
       return "";
     }
-    return config_kind(text, path) == "SEND" ? load_send_config(path, owner).problem
-                                             : load_receive_config(path, owner).problem;
+    const std::string kind = config_kind(text, path);
+    if (kind == "TASKS") return load_task_config(path, owner).problem;
+    return kind == "SEND" ? load_send_config(path, owner).problem
+                          : load_receive_config(path, owner).problem;
   } catch (const ConfigError& error) {
     return error.what();
   }

@@ -5,6 +5,7 @@
 
 #include "daemons/config/receive_config.hpp"
 #include "daemons/config/send_config.hpp"
+#include "daemons/config/task_config.hpp"
 
 namespace lb::daemons {
 
@@ -20,7 +21,8 @@ struct Loaded {
 // The file must belong to root or to `owner`.
 Loaded<SendConfig> load_send_config(const std::string& path, uid_t owner = ::geteuid());
 Loaded<ReceiveConfig> load_receive_config(const std::string& path, uid_t owner = ::geteuid());
-// For a file of either kind, or an lbrc: what is wrong with it, or "".
+Loaded<TaskConfig> load_task_config(const std::string& path, uid_t owner = ::geteuid());
+// For a file of any kind, or an lbrc: what is wrong with it, or "".
 std::string config_problem(const std::string& path, uid_t owner);
 
 }  // namespace lb::daemons

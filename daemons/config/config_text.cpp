@@ -34,9 +34,10 @@ std::string kind_of(const std::vector<ConfigLine>& lines, const std::string& fil
     const std::string kind = lower_case(lines[0].values[0]);
     if (kind == "send") return "SEND";
     if (kind == "receive") return "RECEIVE";
+    if (kind == "tasks") return "TASKS";
   }
   (lines.empty() ? Place{file, 1} : lines[0].place)
-      .fail("the file must begin with LBCONFIG SEND or LBCONFIG RECEIVE");
+      .fail("the file must begin with LBCONFIG SEND or LBCONFIG RECEIVE, or LBCONFIG TASKS");
 }
 
 }  // namespace

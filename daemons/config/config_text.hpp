@@ -50,7 +50,7 @@ struct ConfigLine {
 // All throw ConfigError.
 // Without blank lines and comments.
 std::vector<ConfigLine> all_lines(std::string_view text, const std::string& file);
-// "SEND" or "RECEIVE".
+// "SEND", "RECEIVE" or "TASKS".
 std::string config_kind(std::string_view text, const std::string& file);
 // The lines after "LBCONFIG kind", of which the last is "END".
 std::vector<ConfigLine> config_lines(std::string_view text, const std::string& file,

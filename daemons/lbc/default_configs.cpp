@@ -1,8 +1,13 @@
 #include "daemons/lbc/default_configs.hpp"
 
+#include "daemons/config/batch_programs.hpp"
+
 namespace lb::daemons {
 
 std::string default_send_config() {
+  std::string eligible;
+  for (const std::string_view names : kBatchPrograms)
+    eligible += "    COMMAND " + std::string(names) + '\n';
   return R"(# What may leave this machine, and for where. Run 'lbc reconfig' after a change.
 LBCONFIG SEND
 
@@ -11,13 +16,8 @@ UNLOAD
 
 # Programs whose result does not depend on the machine. Add your own.
 ELIGIBLE
-    COMMAND cc c++ gcc g++ clang clang++ gfortran
-    COMMAND gzip gunzip zcat pigz bzip2 bunzip2 bzcat xz unxz xzcat lzma lzip lz4 brotli
-    COMMAND zstd unzstd zstdcat
-    COMMAND sort
-    COMMAND cksum md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum
-    COMMAND flac lame cwebp dwebp cjpeg djpeg jpegtran optipng pngquant
-
+)" + eligible +
+         R"(
 PLACEMENT
     MACHINE *            # every machine of the pool
 

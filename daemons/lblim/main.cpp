@@ -38,6 +38,7 @@ class LoadManager {
  public:
   explicit LoadManager(const Daemon& daemon)
       : daemon_(daemon),
+        sampler_(daemon.dir()),
         pool_(daemon, [this] { relay_soon(); }),
         server_(daemon, wire::kLoadManager, wire::kLargestQuery,
                 std::bind_front(&LoadManager::on_message, this)),

@@ -3,34 +3,26 @@
 #include <sched.h>
 #include <utmpx.h>
 
+#include <cmath>
 #include <cstdlib>
+#include <limits>
+#include <utility>
 
+#include "base/activity.hpp"
 #include "base/io.hpp"
-#include "base/paths.hpp"
+#include "daemons/common/presence.hpp"
+#include "daemons/lblim/speed.hpp"
 
 namespace lb::daemons {
 namespace {
 
-// The number at `index` among a file's words, counting from the word `label` if one is given.
-std::optional<double> number_in(const std::string& path, size_t index,
-                                std::string_view label = {}) {
-  const std::string text = read_file(path).value_or("");
-  const auto words = split_words(text, " \n");
-  if (!label.empty()) index += std::ranges::find(words, label) - words.begin();
-  return index < words.size() ? to_number<double>(words[index]) : std::nullopt;
-}
+// As the kernel does for its own load average.
+constexpr std::chrono::seconds kSurveyPeriod{5};
 
-// This process's cgroup under a controller of version 1, or under version 2 for "".
-std::optional<std::string> own_cgroup(std::string_view controller) {
-  const std::string text = read_file("/proc/self/cgroup").value_or("");
-  for (std::string_view line : split_words(text, "\n")) {
-    line.remove_prefix(line.find(':') + 1);
-    const std::string_view controllers = line.substr(0, line.find(':'));
-    if (controllers == controller || contains(split_words(controllers, ","), controller)) {
-      return std::string(line.substr(controllers.size() + 1));
-    }
-  }
-  return std::nullopt;
+double granted(const char* variable) {
+  const char* text = std::getenv(variable);
+  const double amount = to_number<double>(text != nullptr ? text : "").value_or(0);
+  return amount > 0 ? amount : std::numeric_limits<double>::infinity();
 }
 
 cpu_set_t usable_cpus() {
@@ -65,53 +57,67 @@ double logged_in_users() {
 
 }  // namespace
 
-Sampler::Sampler() : quota_(find_quota()) {}
-
-// The tightest quota on the way up to the root counts.
-std::optional<Sampler::Quota> Sampler::find_quota() {
-  const cpu_set_t usable = usable_cpus();
-  std::optional<Quota> tightest;
-  const auto version1 = own_cgroup("cpu");
-  for (std::string group = version1.value_or(own_cgroup("").value_or("/"));;
-       group = parent_path(group)) {
-    const std::string folder = (version1 ? "/sys/fs/cgroup/cpu" : "/sys/fs/cgroup") + group;
-    const auto quota = number_in(folder + (version1 ? "/cpu.cfs_quota_us" : "/cpu.max"), 0);
-    const auto period =
-        version1 ? number_in(folder + "/cpu.cfs_period_us", 0) : number_in(folder + "/cpu.max", 1);
-    if (quota > 0 && period > 0 &&
-        *quota / *period < (tightest ? tightest->cpus : CPU_COUNT(&usable))) {
-      tightest = {*quota / *period, version1 ? "/sys/fs/cgroup/cpuacct" + group + "/cpuacct.usage"
-                                             : folder + "/cpu.stat"};
-    }
-    if (!group.starts_with('/') || group == "/") return tightest;
-  }
+double Sampler::Rate::update(std::optional<double> total, wire::Clock::time_point now) {
+  const double seconds = std::chrono::duration<double>(now - std::exchange(time_, now)).count();
+  const auto before = std::exchange(total_, total);
+  return total && before && seconds > 0 ? std::max(*total - *before, 0.0) / seconds : 0;
 }
 
-std::optional<double> Sampler::cpu_seconds_used() const {
-  if (!quota_) return busy_ticks() / static_cast<double>(::sysconf(_SC_CLK_TCK));
-  const bool version2 = quota_->usage_file.ends_with(".stat");
-  const auto used =
-      version2 ? number_in(quota_->usage_file, 1, "usage_usec") : number_in(quota_->usage_file, 0);
-  return used ? std::optional(*used / (version2 ? 1e6 : 1e9)) : std::nullopt;
+void Sampler::survey(wire::Clock::time_point now) {
+  const cpu_set_t usable = usable_cpus();
+  auto quota = CpuQuota::find();
+  if (quota && quota->cpus() >= CPU_COUNT(&usable)) quota.reset();
+  const double cpus = quota ? quota->cpus() : CPU_COUNT(&usable);
+  if (quota != quota_ || cpus != cpus_) use_ = stall_ = {};
+  quota_ = std::move(quota);
+  cpus_ = cpus;
+  limits_memory_ = cgroup_free_kb().has_value();
+  load_.nusers = logged_in_users();
+
+  // The kernel's load average is of the whole host.
+  if (quota_) {
+    const double fade = std::exp(-std::chrono::duration<double>(kSurveyPeriod).count() / 60);
+    const double busy = load_.busy / std::min(cpus_, 1.0);
+    const double runnable = load_.pressure > 50 ? std::max(busy, quota_->runnable_threads()) : busy;
+    load_.la1 = own_la1_ = own_la1_ * fade + runnable * (1 - fade);
+  } else {
+    ::getloadavg(&load_.la1, 1);
+  }
+  // A CPU that is waking from idleness is slower than it will be under a task.
+  if (now < next_speed_) return;
+  next_speed_ = now + (load_.speed == 0 ? kSurveyPeriod : std::chrono::minutes(5));
+  load_.speed = std::max(load_.speed, measure_speed());
+}
+
+double Sampler::free_kb() const {
+  double free = number_in("/proc/meminfo", 1, "MemAvailable:").value_or(0);
+  if (limits_memory_) free = std::min(free, cgroup_free_kb().value_or(free));
+  const double grant = granted("LB_MEMORY_KB");
+  const auto receiver = dir_ && std::isfinite(grant) ? running_daemon(*dir_, "lbrm") : std::nullopt;
+  const double used = receiver ? static_cast<double>(activity_of(*receiver).memory_kb) : 0;
+  return std::round(std::clamp(grant - used, 1.0, std::max(free, 1.0)));
 }
 
 Load Sampler::sample() {
-  const cpu_set_t usable = usable_cpus();
-  Load load;
-  ::getloadavg(&load.la1, 1);
-  load.nusers = logged_in_users();
-  load.freemem = number_in("/proc/meminfo", 1, "MemAvailable:").value_or(0);
-  load.ncpus = quota_ ? quota_->cpus : CPU_COUNT(&usable);
-
-  const auto used = cpu_seconds_used();
   const auto now = wire::Clock::now();
-  if (used && last_used_) {
-    const double seconds = std::chrono::duration<double>(now - last_time_).count();
-    load.busy = std::clamp((*used - *last_used_) / seconds, 0.0, load.ncpus);
+  if (now >= next_survey_) {
+    next_survey_ = now + kSurveyPeriod;
+    survey(now);
   }
-  last_used_ = used;
-  last_time_ = now;
-  return load;
+  const auto used =
+      quota_ ? quota_->used_seconds() : busy_ticks() / static_cast<double>(::sysconf(_SC_CLK_TCK));
+  load_.ncpus = std::min(cpus_, granted("LB_CPUS"));
+  load_.idle = std::clamp(cpus_ - use_.update(used, now), 0.0, load_.ncpus);
+  load_.busy = load_.ncpus - load_.idle;
+  // What takes memory takes CPU time too.
+  if (now >= next_memory_ || load_.busy > 0.2 * std::min(load_.ncpus, 1.0)) {
+    next_memory_ = now + std::chrono::seconds(2);
+    load_.freemem = free_kb();
+    const auto stalled =
+        quota_ ? quota_->stalled_seconds() : stalled_seconds_in("/proc/pressure/cpu");
+    load_.pressure = std::min(std::round(100 * stall_.update(stalled, now)), 100.0);
+  }
+  return load_;
 }
 
 }  // namespace lb::daemons

@@ -1,30 +1,47 @@
 #pragma once
 
 #include "daemons/config/load.hpp"
+#include "daemons/lblim/cgroup.hpp"
+#include "remote/pool/machine_dir.hpp"
 #include "remote/wire/socket.hpp"
 
 namespace lb::daemons {
 
 // Measures this machine. In a container the machine is its cgroup, if that has a CPU quota.
+// LB_CPUS and LB_MEMORY_KB in the environment narrow it to what a batch system has granted.
 class Sampler {
  public:
-  Sampler();
+  // With `dir`, what that machine's foreign tasks use counts against LB_MEMORY_KB.
+  explicit Sampler(std::optional<remote::MachineDir> dir = {}) : dir_(std::move(dir)) {}
 
-  // `busy` is the average since the last call.
+  // `busy` is the average since the last call. The indices that cost more are renewed less often.
   Load sample();
 
  private:
-  struct Quota {
-    double cpus = 0;
-    std::string usage_file;
+  // How fast a total grows.
+  class Rate {
+   public:
+    double update(std::optional<double> total, wire::Clock::time_point now);
+
+   private:
+    std::optional<double> total_;
+    wire::Clock::time_point time_;
   };
 
-  static std::optional<Quota> find_quota();
-  std::optional<double> cpu_seconds_used() const;
+  void survey(wire::Clock::time_point now);
+  double free_kb() const;
 
-  std::optional<Quota> quota_;
-  std::optional<double> last_used_;
-  wire::Clock::time_point last_time_;
+  std::optional<remote::MachineDir> dir_;
+  Load load_{.speed = 0};
+  std::optional<CpuQuota> quota_;
+  double cpus_ = 1;  // before LB_CPUS
+  bool limits_memory_ = false;
+  double own_la1_ = 0;
+  Rate use_;
+  Rate stall_;
+  wire::Clock::time_point next_memory_;
+  wire::Clock::time_point next_survey_;
+  wire::Clock::time_point next_speed_;
 };
 
 }  // namespace lb::daemons

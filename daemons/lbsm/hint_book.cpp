@@ -8,6 +8,7 @@ namespace lb::daemons {
 // The stamp makes the question cheap.
 constexpr std::chrono::seconds kEagerPeriod{2};
 constexpr size_t kMostUsers = 256;
+constexpr size_t kMostFollowed = 16;
 
 void HintBook::start_over(std::chrono::seconds update_period) {
   update_period_ = update_period;
@@ -15,17 +16,25 @@ void HintBook::start_over(std::chrono::seconds update_period) {
 }
 
 void HintBook::follow(const std::vector<std::string>& candidates) {
-  std::erase_if(pages_, [&](const auto& page) { return !contains(candidates, page.first); });
   const Clock::time_point now = Clock::now();
-  for (const std::string& machine : candidates) {
-    const auto [found, is_new] = pages_.try_emplace(machine);
-    Page& page = found->second;
+  const bool follows_all = candidates.size() <= kMostFollowed;
+  std::erase_if(pages_, [&](const auto& each) {
+    const auto& [machine, page] = each;
+    return !std::ranges::binary_search(candidates, machine) ||
+           (!follows_all && now - std::max(page.used, page.last_objection) > update_period_);
+  });
+  for (const std::string& machine : follows_all ? candidates : std::vector<std::string>())
+    pages_.try_emplace(machine);
+  for (auto& [machine, page] : pages_) {
+    const bool is_new = page.asked == Clock::time_point();
     const bool objected =
         page.last_objection != Clock::time_point() && now - page.last_objection < update_period_;
     const auto period = objected || !page.answered ? kEagerPeriod : update_period_;
     if (is_new || (!page.question && now - page.asked >= period)) ask(machine, page);
   }
 }
+
+void HintBook::on_use(const std::string& machine) { pages_[machine].used = Clock::now(); }
 
 void HintBook::on_hard_refusal(const std::string& machine, const std::string& user) {
   const auto found = pages_.find(machine);

@@ -18,8 +18,9 @@ class HintBook {
 
   // Forgets everything.
   void start_over(std::chrono::seconds update_period);
-  // Asks those that are new or due.
+  // Asks those that are new or due; in a large pool, only those used of late. The names are sorted.
   void follow(const std::vector<std::string>& candidates);
+  void on_use(const std::string& machine);
   void on_hard_refusal(const std::string& machine, const std::string& user);
   // Why the machine would not take the command, or "".
   std::string objection(const std::string& machine, const Load& load, const std::string& user,
@@ -35,6 +36,7 @@ class HintBook {
     std::set<std::string> awaiting_hints;             // users who have just been refused
     std::optional<Question> question;
     Clock::time_point asked;
+    Clock::time_point used;
     Clock::time_point last_objection;
     bool answered = false;
   };

@@ -1,62 +1,54 @@
-// lbsm, the Sending Manager: decides where commands run.
-#include <system_error>
-
-#include "base/paths.hpp"
-#include "base/processes.hpp"
+// lbsm, the Sending Manager: decides where and when commands run.
 #include "daemons/common/load_feed.hpp"
-#include "daemons/common/server.hpp"
-#include "daemons/config/guarded_files.hpp"
+#include "daemons/lbsm/clientele.hpp"
 #include "daemons/lbsm/hint_book.hpp"
+#include "daemons/lbsm/link_prober.hpp"
+#include "daemons/lbsm/publisher.hpp"
 #include "daemons/lbsm/task_informant.hpp"
-#include "daemons/policy/scheduler.hpp"
-#include "daemons/policy/turnstile.hpp"
 
 namespace lb::daemons {
 namespace {
+
+// A task that waits keeps its connection.
+constexpr size_t kMostWaitingPerUser = 16384;
 
 class SendManager {
  public:
   explicit SendManager(const Daemon& daemon)
       : daemon_(daemon),
+        prober_(daemon, [this] { return scheduler_.candidates(); }),
         scheduler_(daemon.machine(), own_program),
         hints_(daemon, [this](const std::string& machine) { scheduler_.on_new_hints(machine); }),
-        informant_(daemon, [this](const auto& task,
-                                  const auto& usage) { scheduler_.on_usage(task, usage); }),
+        publisher_(daemon),
+        informant_(daemon, [this](CostTable costs) { scheduler_.on_costs(std::move(costs)); }),
+        clientele_(daemon.loop, scheduler_,
+                   {[this](const Lesson& lesson) { informant_.tell(lesson); },
+                    [this](uint32_t hash, uint64_t bytes) { publisher_.note_brief(hash, bytes); },
+                    [this] { admit(); }}),
         loads_(daemon.loop, daemon.dir().socket("lblim"), {wire::kSendManager, daemon.machine()},
-               daemon.machine(), "ALLx",
-               [this](Loads loads) {
-                 scheduler_.on_loads(std::move(loads));
-                 hints_.follow(scheduler_.candidates());
-               }),
+               daemon.machine(), "ALLx", [this](Loads loads) { on_loads(std::move(loads)); }),
         server_(daemon, wire::kSendManager, wire::kLargestQuery,
                 [this](Session& session, const Sender& sender, const wire::Message& message) {
                   on_message(session, sender, message);
+                  stay_alert();
                 }),
-        tick_(daemon.loop),
-        next_admission_(daemon.loop) {
+        tick_(daemon.loop) {
+    server_.allow_connections(kMostWaitingPerUser);
+    server_.on_hangup([this](Session& session) { clientele_.on_hangup(session); });
     daemon.configure_with([this] { configure(); });
-    tick_.every(kReportPeriod, [this] { tick(); });
     tick();
   }
-
-  SendManager(const SendManager&) = delete;
-  SendManager& operator=(const SendManager&) = delete;
-  ~SendManager() { ::unlink(daemon_.dir().eligible_list().c_str()); }
 
  private:
   void configure() {
     const auto [config, problem, path, text] = daemon_.send_config();
     problem.empty() ? log_info("read " + path)
                     : log_warning(problem + "; every command stays on this machine");
-    std::string list(remote::kEligibleListHeader);
-    for (const Name& name : config.eligible) (list += base_name(name.text)) += '\n';
-    try {
-      install_file(daemon_.dir().eligible_list(), list, daemon_.dir().is_site() ? 0644 : 0600);
-    } catch (const std::system_error& error) {
-      log_warning(error.what());
-    }
+    publisher_.set_eligible(config.eligible);
     update_period_ = config.update_period;
-    scheduler_.on_config(config);
+    scheduler_.on_config(config, Clock::now());
+    prober_.configure(config);
+    scheduler_.set_policy(published_policy(config, prober_.links()), Clock::now());
     refresh_hints();
   }
 
@@ -66,107 +58,121 @@ class SendManager {
     hints_.follow(scheduler_.candidates());
   }
 
-  void tick() {
-    ::unlink(daemon_.dir().hung_marker().c_str());
-    scheduler_.on_tick(Clock::now());
+  void on_loads(Loads loads) {
+    scheduler_.on_loads(std::move(loads), Clock::now());
     hints_.follow(scheduler_.candidates());
   }
 
-  // No user can name another's job.
-  static std::string job_of(const Sender& sender, const std::string& name) {
-    return sender.user + ':' + name;
+  // An idle lbsm hardly ever wakes.
+  void tick() {
+    constexpr Milliseconds kSecond{1000};
+    const auto now = Clock::now();
+    if (now >= next_chores_) {
+      next_chores_ = now + kSecond / 2;
+      ::unlink(daemon_.dir().hung_marker().c_str());
+      hints_.follow(scheduler_.candidates());
+    }
+    clientele_.pass_over_stopped();
+    scheduler_.on_tick(now);
+    admit();
+    period_ = scheduler_.waiting() > 0             ? Scheduler::kTick
+              : now - last_message_ < 10 * kSecond ? kSecond
+                                                   : 10 * kSecond;
+    tick_.after(period_, [this] { tick(); });
   }
 
-  void on_message(Session& session, const Sender& sender, const wire::Message& message) {
-    const wire::Message reply = answer(sender, message);
-    if (message.find("TURN") == nullptr) return session.send(reply);
-    const Ledger::Ticket ticket{job_of(sender, message.value("JOBx")),
-                                message.require("RUNS").head.number<size_t>(0)};
-    if (!followed_.contains(ticket)) return session.send(reply);
-    turnstile_.arrive(ticket, [waiter = session.weak_from_this(), reply] {
-      if (const auto still_there = waiter.lock()) still_there->send(reply);
-    });
-    admit();
+  void stay_alert() {
+    last_message_ = Clock::now();
+    const Milliseconds period = scheduler_.waiting() > 0 ? Scheduler::kTick : Milliseconds(1000);
+    if (period < period_) tick_.after((period_ = period) / 10, [this] { tick(); });
   }
 
   void admit() {
-    turnstile_.admit(scheduler_.whole_cpus(), scheduler_.is_sending(Clock::now()));
-    if (turnstile_.has_waiting()) next_admission_.after(Milliseconds(20), [this] { admit(); });
+    for (const Grant& grant : scheduler_.admit(Clock::now())) {
+      note_chosen(grant.placements);
+      clientele_.on_grant(grant);
+    }
+    publisher_.set_pause(scheduler_.pause_between_jobs());
   }
 
-  wire::Message answer(const Sender& sender, const wire::Message& message) {
-    wire::Message reply = message.reply();
-    if (message.find("STAT") != nullptr) {
-      reply.add("STAT", scheduler_.candidates());
-      return reply;
+  void note_chosen(std::span<const wire::Placement> placements) {
+    for (const wire::Placement& placement : placements) {
+      if (!placement.machine.empty()) hints_.on_use(placement.machine);
     }
-    if (message.find("HINT") != nullptr) {
+  }
+
+  void on_message(Session& session, const Sender& sender, const wire::Message& message) {
+    wire::Message reply = message.reply();
+    if (const wire::Section* busy = message.find("BUSY")) {
+      clientele_.on_activity(session, {busy->head.flag(0), busy->head.number<uint64_t>(1),
+                                       busy->head.number<uint64_t>(2)});
+    } else if (const wire::Section* done = message.find("DONE")) {
+      clientele_.on_done(session, wire::read_usage(done->head));
+    } else if (message.find("STAT") != nullptr) {
+      reply.add("STAT", scheduler_.candidates());
+      reply.add("QUEU", scheduler_.waiting());
+      session.send(reply);
+    } else if (message.find("HINT") != nullptr) {
       if (sender.uid != 0 && sender.uid != ::geteuid()) throw wire::Error("HINT is for lbc to say");
       refresh_hints();
-      return reply;
+      session.send(reply);
+    } else {
+      on_tasks(session, sender, message, std::move(reply));
     }
+  }
+
+  void on_tasks(Session& session, const Sender& sender, const wire::Message& message,
+                wire::Message reply) {
     wire::Query query = wire::read_query(message);
     if (query.job.empty()) query.job = "#" + std::to_string(++nameless_jobs_);
-    query.job = job_of(sender, query.job);
-    const planner::Task& first = query.graph.tasks[0];
+    // No user can name another's job or script.
+    const std::string job = query.job = sender.user + ':' + query.job;
+    const auto now = Clock::now();
     if (const wire::Section* runs = message.find("RUNS")) {
-      follow({query.job, runs->head.number<size_t>(0)}, first, sender.pid);
-    } else if (const wire::Section* done = message.find("DONE")) {
-      const wire::Usage usage = wire::read_usage(done->head);
-      scheduler_.on_usage(first, usage);
-      informant_.tell(first, usage);
-    } else {
-      wire::write_placements(reply, place(sender.user, query, message.find("PLAN") != nullptr));
+      const Clock::time_point started(std::chrono::nanoseconds(runs->head.number<int64_t>(1)));
+      return clientele_.on_start(session, sender.pid, {job, runs->head.number<size_t>(0)},
+                                 query.graph.tasks[0], std::clamp(started, {}, now));
     }
-    return reply;
-  }
-
-  std::vector<wire::Placement> place(const std::string& user, const wire::Query& query,
-                                     bool only_planning) {
-    const std::vector<planner::Task>& tasks = query.graph.tasks;
     for (const wire::RefusedSend& refusal : query.refusals) {
-      if (refusal.kind == wire::Refusal::kHard) hints_.on_hard_refusal(refusal.machine, user);
+      if (refusal.kind == wire::Refusal::kHard)
+        hints_.on_hard_refusal(refusal.machine, sender.user);
     }
-    const Asker asker{user, [&](const std::string& machine, const Load& load, const auto& words) {
-                        return hints_.objection(machine, load, user, words);
-                      }};
-    const auto placements = scheduler_.on_query(query, Clock::now(), asker);
-    for (size_t i = 0; only_planning && i < tasks.size(); ++i) scheduler_.on_end({query.job, i});
-    for (const wire::Placement& placed : placements) {
-      if (placed.counted && !scheduler_.knows_cost(tasks[placed.task]))
-        informant_.ask(tasks[placed.task]);
-    }
-    return placements;
-  }
-
-  // The sender is the task itself or its stand-in, so the task ends when that process does.
-  void follow(const Ledger::Ticket& ticket, const planner::Task& task, pid_t pid) {
-    followed_.erase(ticket);
-    Fd process = open_process(pid);
-    if (!process) return scheduler_.on_end(ticket);
-    scheduler_.on_start(ticket, task, Clock::now());
-    const auto on_end = [this, ticket] {
-      scheduler_.on_end(ticket);
-      turnstile_.leave(ticket);
+    Asker asker{sender.user, [this, user = sender.user](const std::string& machine,
+                                                        const Load& load, const auto& words) {
+                  return hints_.objection(machine, load, user, words);
+                }};
+    if (message.find("QUEU") != nullptr) {
+      clientele_.on_waiting(session, job, reply);
+      const std::string script = sender.user + ':' + message.value("QUEU");
+      if (auto placements = scheduler_.on_wait(std::move(query), script, now, std::move(asker)))
+        clientele_.on_grant({job, std::move(*placements)});
       admit();
-      followed_.erase(ticket);
-    };
-    followed_.try_emplace(ticket, daemon_.loop, std::move(process), on_end)
-        .first->second.await_input();
+      if (!clientele_.is_waiting(job)) return;
+      reply.add("WAIT");
+    } else {
+      const auto placements = scheduler_.on_query(std::move(query), now, std::move(asker));
+      if (message.find("PLAN") != nullptr) scheduler_.on_withdrawal(job, now);
+      note_chosen(placements);
+      wire::write_placements(reply, placements);
+    }
+    session.send(reply);
   }
 
   const Daemon& daemon_;
+  LinkProber prober_;
   Scheduler scheduler_;
-  Turnstile turnstile_;
   HintBook hints_;
+  Publisher publisher_;
   TaskInformant informant_;
+  Clientele clientele_;
   LoadFeed loads_;
-  std::map<Ledger::Ticket, Watch> followed_;
   std::chrono::seconds update_period_{0};
   uint64_t nameless_jobs_ = 0;
   Server server_;
   Timer tick_;
-  Timer next_admission_;
+  Milliseconds period_{0};
+  Clock::time_point last_message_;
+  Clock::time_point next_chores_;
 };
 
 }  // namespace

@@ -2,29 +2,32 @@
 
 #include "daemons/common/daemon.hpp"
 #include "daemons/common/session.hpp"
-#include "remote/wire/query.hpp"
+#include "daemons/policy/costs.hpp"
 
 namespace lb::daemons {
 
-// lbsm's line to lbtim. No decision ever waits for it: an answer serves the next query.
+// lbsm's line to lbtim. No decision waits for it: lbsm gets all that lbtim knows when they meet,
+// and from then on both learn the same lessons.
 class TaskInformant {
  public:
-  using Learn = std::function<void(const planner::Task&, const wire::Usage&)>;
+  TaskInformant(const Daemon& daemon, std::function<void(CostTable)> on_costs);
 
-  TaskInformant(const Daemon& daemon, Learn learn) : daemon_(daemon), learn_(std::move(learn)) {}
-
-  void ask(const planner::Task& task);
-  void tell(const planner::Task& task, const wire::Usage& usage);
+  void tell(const Lesson& lesson);
 
  private:
-  wire::Message about(planner::Task task) const;
-  void send(const wire::Message& message);
-  void on_reply(const wire::Message& reply);
+  wire::Message envelope() const;
+  void connect();
+  void connect_later();
+  void flush();
 
   const Daemon& daemon_;
-  Learn learn_;
+  std::function<void(CostTable)> on_costs_;
   std::shared_ptr<Session> session_;
-  Clock::time_point next_question_;
+  std::vector<wire::Line> untold_;
+  bool pausing_ = false;
+  Milliseconds retry_{0};
+  Timer next_attempt_;
+  Timer next_flush_;
 };
 
 }  // namespace lb::daemons

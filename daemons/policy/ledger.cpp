@@ -1,56 +1,111 @@
 #include "daemons/policy/ledger.hpp"
 
 namespace lb::daemons {
+namespace {
 
-void Ledger::enter(const Ticket& ticket, const std::string& machine, double cpu_seconds,
-                   Instant now) {
-  constexpr std::chrono::seconds kTimeToConfirm{5};
-  remove(ticket);
-  entries_[ticket] = {machine, cpu_seconds, now + kTimeToConfirm};
-  deadlines_.emplace_back(now + kTimeToConfirm, ticket);
-  Backlog& backlog = backlogs_[machine];
-  ++backlog.tasks;
-  ++backlog.unconfirmed;
-  backlog.cpu_seconds += cpu_seconds;
+constexpr std::chrono::seconds kTimeToConfirm{5};
+constexpr std::chrono::milliseconds kLongestDoze{80};
+
+double seconds_of(uint64_t microseconds) { return static_cast<double>(microseconds) / 1e6; }
+
+}  // namespace
+
+const Ledger::Entry* Ledger::find(const Ticket& ticket) const {
+  const auto found = entries_.find(ticket);
+  return found != entries_.end() ? &found->second : nullptr;
+}
+
+Ledger::Entry* Ledger::entry_of(const Ticket& ticket) { return const_cast<Entry*>(find(ticket)); }
+
+size_t Ledger::tasks_of(const std::string& script) const {
+  const auto found = tasks_of_script_.find(script);
+  return found != tasks_of_script_.end() ? found->second : 0;
+}
+
+void Ledger::enter(const Ticket& ticket, Entry entry, const Demand& demand, bool awake) {
+  const Instant now = entry.placed_at;
+  remove(ticket, now);
+  machines_.change(entry.machine,
+                   [&](Machine& machine) { entry.tenant = machine.move_in(demand, awake, now); });
+  ++tasks_of_script_[entry.script];
+  entries_.emplace(ticket, std::move(entry));
+  unconfirmed_.emplace_back(now, ticket);
 }
 
 void Ledger::confirm(const Ticket& ticket) {
-  const auto found = entries_.find(ticket);
-  if (found == entries_.end() || found->second.lapses == Instant::max()) return;
-  found->second.lapses = Instant::max();
-  --backlogs_[found->second.machine].unconfirmed;
+  if (Entry* entry = entry_of(ticket)) entry->confirmed = true;
 }
 
-void Ledger::remove(const Ticket& ticket) {
-  const auto entry = entries_.extract(ticket);
-  if (!entry) return;
-  Backlog& backlog = backlogs_[entry.mapped().machine];
-  backlog.cpu_seconds -= entry.mapped().cpu_seconds;
-  if (entry.mapped().lapses != Instant::max()) --backlog.unconfirmed;
-  if (--backlog.tasks == 0) backlogs_.erase(entry.mapped().machine);
+void Ledger::note_activity(const Ticket& ticket, const Activity& activity, Instant now) {
+  Entry* entry = entry_of(ticket);
+  if (entry == nullptr) return;
+  const bool has_worked = activity.awake && !entry->dozing_since;
+  machines_.change(entry->machine, [&](Machine& machine) {
+    machine.note_progress(entry->tenant, seconds_of(activity.cpu_us),
+                          static_cast<double>(activity.memory_kb), has_worked, now);
+    if (activity.awake) machine.set_awake(entry->tenant, true, now);
+  });
+  if (activity.awake) {
+    entry->dozing_since.reset();
+  } else if (!entry->dozing_since) {
+    entry->dozing_since = now;
+    dozing_.emplace_back(now, ticket);
+  }
+}
+
+void Ledger::note_usage(const Ticket& ticket, const wire::Usage& usage, Instant now) {
+  const Entry* entry = find(ticket);
+  if (entry == nullptr) return;
+  machines_.change(entry->machine, [&](Machine& machine) {
+    machine.note_progress(entry->tenant, seconds_of(usage.cpu_us), 0, !entry->dozing_since, now);
+    machine.note_turnaround(
+        std::max(seconds_between(entry->placed_at, now) - seconds_of(usage.wall_us), 0.0));
+  });
+}
+
+void Ledger::remove(const Ticket& ticket, Instant now) {
+  const auto node = entries_.extract(ticket);
+  if (!node) return;
+  const Entry& entry = node.mapped();
+  machines_.change(entry.machine, [&](Machine& machine) { machine.move_out(entry.tenant, now); });
+  if (--tasks_of_script_[entry.script] == 0) tasks_of_script_.erase(entry.script);
+}
+
+void Ledger::remove_unconfirmed(const std::string& job, Instant now) {
+  for (auto next = entries_.lower_bound({job}); next != entries_.end() && next->first.job == job;) {
+    const auto& [ticket, entry] = *next++;
+    if (!entry.confirmed) remove(ticket, now);
+  }
+}
+
+void Ledger::revise(const CostTable& costs) {
+  for (const auto& each : entries_) {
+    const Entry& entry = each.second;
+    machines_.change(entry.machine, [&](Machine& machine) {
+      machine.set_demand(entry.tenant, expected_demand(costs, entry.profile, entry.eligible));
+    });
+  }
 }
 
 void Ledger::expire(Instant now) {
-  for (; !deadlines_.empty() && deadlines_.front().first <= now; deadlines_.pop_front()) {
-    const auto found = entries_.find(deadlines_.front().second);
-    if (found != entries_.end() && found->second.lapses <= now) remove(deadlines_.front().second);
+  for (; !unconfirmed_.empty() && now - unconfirmed_.front().first >= kTimeToConfirm;
+       unconfirmed_.pop_front()) {
+    const auto& [placed_at, ticket] = unconfirmed_.front();
+    const Entry* entry = find(ticket);
+    if (entry != nullptr && !entry->confirmed && entry->placed_at == placed_at) remove(ticket, now);
   }
 }
 
-Ledger::Backlog Ledger::backlog(const std::string& machine) const {
-  const auto found = backlogs_.find(machine);
-  return found != backlogs_.end() ? found->second : Backlog();
-}
-
-Ledger::Backlog Ledger::backlog_beside(const std::string& machine) const {
-  Backlog total;
-  for (const auto& [name, backlog] : backlogs_) {
-    if (name == machine) continue;
-    total.tasks += backlog.tasks;
-    total.unconfirmed += backlog.unconfirmed;
-    total.cpu_seconds += backlog.cpu_seconds;
+std::vector<const Ledger::Entry*> Ledger::settle_sleepers(Instant now) {
+  std::vector<const Entry*> sleepers;
+  for (; !dozing_.empty() && now - dozing_.front().first >= kLongestDoze; dozing_.pop_front()) {
+    const Entry* entry = find(dozing_.front().second);
+    if (entry == nullptr || entry->dozing_since != dozing_.front().first) continue;
+    machines_.change(entry->machine,
+                     [&](Machine& machine) { machine.set_awake(entry->tenant, false, now); });
+    sleepers.push_back(entry);
   }
-  return total;
+  return sleepers;
 }
 
 }  // namespace lb::daemons

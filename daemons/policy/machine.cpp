@@ -40,12 +40,20 @@ double Machine::pace(double tasks) const {
 }
 
 // Never none: nothing says that others' tasks will ever end.
-size_t Machine::slots() const {
-  const double free = std::ceil(load_.ncpus - foreign_cpus_ - kNoise);
-  return static_cast<size_t>(std::clamp(free, 1.0, 1e6)) + lent_slots_;
+size_t Machine::usual_slots() const {
+  return static_cast<size_t>(std::clamp(std::ceil(load_.ncpus - foreign_cpus_ - kNoise), 1.0, 1e6));
 }
 
-double Machine::spare_kb() const { return load_.freemem - unclaimed_kb_; }
+bool Machine::has_memory_for(double peak_kb) const {
+  return peak_kb == 0 || load_.freemem == 0 || peak_kb + unclaimed_kb_ <= load_.freemem;
+}
+
+bool Machine::runs_only_short_tasks(double seconds) const {
+  const double most = seconds * pace(1);
+  return std::ranges::all_of(awake_, [&](const Tenant& tenant) {
+    return std::max(tenant.demand.work, work_done(tenant, advanced_) / 2) <= most;
+  });
+}
 
 double Machine::work_done(const Tenant& tenant, Instant now) const {
   const double clock =
@@ -54,22 +62,19 @@ double Machine::work_done(const Tenant& tenant, Instant now) const {
 }
 
 Backlog Machine::backlog(Instant now) const {
-  constexpr size_t kMostLookedAt = 128;
+  const size_t sample = std::min(awake(), 64 + 2 * usual_slots());
   Backlog backlog;
-  size_t seen = 0;
-  for (const Tenant& tenant : awake_) {
-    const double done = work_done(tenant, now);
-    const Demand& demand = tenant.demand;
+  backlog.left.reserve(sample);
+  for (auto tenant = awake_.begin(); backlog.left.size() < sample; ++tenant) {
+    const double done = work_done(*tenant, now);
+    const Demand& demand = tenant->demand;
     // The longer a task is overdue, the longer it is likely to go on.
-    const double left = demand.guessed ? std::max(demand.work - done, done)
-                                       : std::max(std::abs(demand.work - done), demand.work / 20);
-    backlog.work += left;
-    backlog.least = seen == 0 ? left : std::min(backlog.least, left);
+    backlog.left.push_back(demand.guessed
+                               ? std::max(demand.work - done, done)
+                               : std::max(std::abs(demand.work - done), demand.work / 20));
     if (demand.guessed) backlog.longest_guessed = std::max(backlog.longest_guessed, done);
-    if (++seen < kMostLookedAt) continue;
-    backlog.work *= static_cast<double>(awake()) / kMostLookedAt;
-    break;
   }
+  if (sample > 0) backlog.weight = static_cast<double>(awake()) / static_cast<double>(sample);
   return backlog;
 }
 
@@ -101,8 +106,12 @@ Machine::Lease Machine::move_in(const Demand& demand, bool awake, Instant now) {
   advance(now);
   std::list<Tenant>& list = awake ? awake_ : asleep_;
   unclaimed_kb_ += demand.peak_kb;
-  return list.insert(
-      list.end(), {.demand = demand, .awake = awake, .clock = clock_, .clock_alone = clock_alone_});
+  last_arrival_ = now;
+  return list.insert(list.end(), {.demand = demand,
+                                  .awake = awake,
+                                  .lent_at = now,
+                                  .clock = clock_,
+                                  .clock_alone = clock_alone_});
 }
 
 void Machine::move_out(Lease tenant, Instant now) {
@@ -129,9 +138,10 @@ void Machine::set_demand(Lease tenant, const Demand& demand) {
   unclaimed_kb_ += unclaimed(*tenant);
 }
 
-void Machine::note_progress(Lease tenant, double cpu_seconds, double memory_kb, Instant now) {
+void Machine::note_progress(Lease tenant, double cpu_seconds, double memory_kb, bool has_worked,
+                            Instant now) {
   advance(now);
-  if (tenant->awake) {
+  if (tenant->awake && has_worked) {
     const double due = clock_alone_ - tenant->clock_alone;
     const double kept = std::exp(-due / (load_.ncpus * kMemorySeconds));
     cpu_due_ = cpu_due_ * kept + due;
@@ -151,12 +161,13 @@ void Machine::note_turnaround(double seconds) {
   turnaround_ += (turnaround_ == 0 ? 1 : kWeightOfNews) * (seconds - turnaround_);
 }
 
-bool Machine::lend_slots(Instant now) {
+bool Machine::lend_slots(Instant since, Instant now) {
   advance(now);
-  bool in_doubt = awake_.empty();
+  bool in_doubt = !asleep_.empty();
   for (Tenant& tenant : awake_) {
     if (work_done(tenant, now) < tenant.demand.trusted_work) continue;
     in_doubt = true;
+    if (tenant.lent_at > since) continue;
     ++tenant.lent_slots;
     ++lent_slots_;
     tenant.lent_at = now;

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "daemons/config/load.hpp"
+#include "daemons/policy/demand.hpp"
 
 namespace lb::daemons {
 
@@ -14,15 +15,6 @@ inline double seconds_between(Instant earlier, Instant later) {
   return std::chrono::duration<double>(later - earlier).count();
 }
 
-// What a task is expected to need. Work is in CPU seconds of a CPU like the origin's.
-struct Demand {
-  double work = 0;
-  double peak_kb = 0;
-  uint64_t input_bytes = 0;
-  bool guessed = false;     // the program has never been seen to finish
-  double trusted_work = 0;  // up to this much, it is known to be on its way to an end of its own
-};
-
 // A task of this origin's, from its placement to its end. Only its Machine changes it.
 struct Tenant {
   Demand demand;
@@ -31,15 +23,15 @@ struct Tenant {
   double cpu_seconds = 0;  // as last reported
   double memory_kb = 0;
   size_t lent_slots = 0;
-  Instant lent_at;
+  Instant lent_at;         // or when it moved in
   double clock = 0;        // the machine's, when work_done was right
   double clock_alone = 0;  // likewise for cpu_seconds
 };
 
 // What is left of the work of a machine's awake tenants.
 struct Backlog {
-  double work = 0;
-  double least = 0;            // of any one of them
+  std::vector<double> left;
+  double weight = 1;           // of each of these, if they are only a sample
   double longest_guessed = 0;  // the most that a tenant of unknown cost has done
 };
 
@@ -61,11 +53,14 @@ class Machine {
   // The work that each gets done in a second, if this many tasks of ours are awake.
   double pace(double tasks) const;
   // How many background tasks of ours should be awake at once.
-  size_t slots() const;
-  // Free memory, less what our tasks have yet to claim.
-  double spare_kb() const;
+  size_t slots() const { return usual_slots() + lent_slots_; }
+  size_t usual_slots() const;
+  // Beside what our tasks have yet to claim.
+  bool has_memory_for(double peak_kb) const;
+  bool runs_only_short_tasks(double seconds) const;
   // The seconds for which a slot stands empty between one task and the next.
   double turnaround() const { return turnaround_; }
+  Instant last_arrival() const { return last_arrival_; }
   Backlog backlog(Instant now) const;
 
   void set_load(const Load& load, double origin_speed, Instant now);
@@ -73,11 +68,13 @@ class Machine {
   void move_out(Lease tenant, Instant now);
   void set_awake(Lease tenant, bool awake, Instant now);
   void set_demand(Lease tenant, const Demand& demand);
-  void note_progress(Lease tenant, double cpu_seconds, double memory_kb, Instant now);
+  // `has_worked`: it has wanted a CPU all the time since the last note.
+  void note_progress(Lease tenant, double cpu_seconds, double memory_kb, bool has_worked,
+                     Instant now);
   void note_turnaround(double seconds);
-  // Adds a slot for each awake tenant that may be spinning, for as long as it is awake. False if
-  // there are tenants, and all are known to finish.
-  bool lend_slots(Instant now);
+  // Adds a slot for each tenant that may have been spinning since that time, for as long as it is
+  // awake. Tells whether any tenant might never end by itself.
+  bool lend_slots(Instant since, Instant now);
 
   // Tasks that a policy has bound to this machine, and that wait for a slot.
   size_t queued_tasks = 0;
@@ -97,6 +94,7 @@ class Machine {
   size_t lent_slots_ = 0;
   double unclaimed_kb_ = 0;
   double turnaround_ = 0;
+  Instant last_arrival_;
 
   Instant advanced_;
   double clock_ = 0;        // the work that a task would have done, had it always been awake here

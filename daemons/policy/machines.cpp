@@ -17,7 +17,7 @@ Machines::Machines(const std::string& origin) {
 Machines::Entry& Machines::entry(const std::string& name) {
   if (const auto found = entries_.find(name); found != entries_.end()) return found->second;
   Entry& added = entries_.emplace(name, Entry{{name, false}}).first->second;
-  added.rank = {0, std::hash<std::string>()(origin_->name() + ' ' + name), &added.machine};
+  added.rank = {.wraps = name < origin_->name(), .machine = &added.machine};
   return added;
 }
 
@@ -71,6 +71,7 @@ void Machines::rank(Entry& entry) {
   if (entry.machine.is_origin()) return;
   ranks_.erase(entry.rank);
   entry.rank.pace = entry.machine.pace(static_cast<double>(entry.machine.awake() + 1));
+  entry.rank.guessed = entry.machine.load().guessed;
   if (entry.alive) ranks_.insert(entry.rank);
 }
 

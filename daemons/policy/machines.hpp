@@ -32,12 +32,15 @@ class Machines {
  private:
   struct Rank {
     double pace = 0;
-    size_t lot = 0;  // differs from origin to origin, so that they do not all pick the same machine
+    bool guessed = false;
+    // Each origin goes round from its own name, so that they do not all pick the same machine.
+    bool wraps = false;
     const Machine* machine = nullptr;
 
-    bool operator<(const Rank& other) const {
-      return std::tuple(-pace, lot, machine) < std::tuple(-other.pace, other.lot, other.machine);
+    auto key() const {
+      return std::tuple(-pace, guessed, wraps, std::string_view(machine->name()));
     }
+    bool operator<(const Rank& other) const { return key() < other.key(); }
   };
   struct Entry {
     Machine machine;

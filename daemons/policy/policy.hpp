@@ -33,7 +33,7 @@ struct Job {
 // One for each task of a job. Null means that no machine suits it, and it then runs on the origin.
 using Choice = std::vector<const Machine*>;
 
-// Tasks that wait for a slot on one machine are to wait on another; the last in line go first.
+// Tasks that wait for a slot on one machine are to wait on another; the first in line go first.
 struct Transfer {
   const Machine* from = nullptr;
   const Machine* to = nullptr;

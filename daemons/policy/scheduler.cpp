@@ -1,239 +1,184 @@
+// Events, and whether a task is the policy's to place.
 #include "daemons/policy/scheduler.hpp"
-
-#include <array>
 
 #include "base/paths.hpp"
 #include "daemons/policy/departure.hpp"
 
 namespace lb::daemons {
-namespace {
 
 using planner::Task;
-using wire::Refusal;
 
-constexpr double kDispatchSeconds = 0.003;
-constexpr double kOriginSecondsPerDispatch = 0.003;
-constexpr std::chrono::milliseconds kGapInBurst{100};
-constexpr std::chrono::seconds kLongestPause{8};
-constexpr std::chrono::seconds kDirectoryPause{5};
-constexpr double kNetworkBytesPerSecond = 100e6;
-// For a command that has never been seen.
-constexpr double kGuessedSeconds = 0.05;
-constexpr double kGuessedBytesPerSecond = 10e6;
-// Others' load below this part of a task's share is noise.
-constexpr double kNoise = 0.3;
-constexpr int kMostExplained = 3;
-
-}  // namespace
-
-void Scheduler::on_config(SendConfig config) {
-  config_ = std::move(config);
-  shunned_.clear();
-  pauses_.clear();
+Scheduler::Scheduler(const std::string& machine, FindProgram find_program)
+    : find_program_(std::move(find_program)), machines_(machine) {
+  set_policy(nullptr, {});
 }
 
-void Scheduler::on_loads(Loads loads) {
+void Scheduler::on_config(SendConfig config, Instant now) {
+  config_ = std::move(config);
+  refusals_ = {};
+  eligibility_.clear();
+  on_loads(std::move(loads_), now);
+}
+
+void Scheduler::on_loads(Loads loads, Instant now) {
+  Loads usable;
   for (const auto& [machine, load] : loads) {
-    if (!loads_.contains(machine) && pauses_.erase(machine) > 0) shunned_.erase(machine);
+    if (!loads_.contains(machine)) refusals_.on_return(machine);
+    if (machine == machines_.origin().name() || config_.allows(machine))
+      usable.emplace_hint(usable.end(), machine, load);
   }
   loads_ = std::move(loads);
+  machines_.set_loads(usable, now);
 }
 
-void Scheduler::on_new_hints(const std::string& machine) {
-  std::erase_if(shunned_,
-                [&](const auto& entry) { return entry.first.starts_with(machine + " for "); });
+void Scheduler::on_load(const std::string& machine, const Load& load, Instant now) {
+  if (loads_.insert_or_assign(machine, load).second) refusals_.on_return(machine);
+  if (machine == machines_.origin().name() || config_.allows(machine))
+    machines_.set_load(machine, load, now);
 }
 
-void Scheduler::on_tick(Instant now) {
-  ledger_.expire(now);
-  std::erase_if(shunned_, [&](const auto& entry) { return entry.second <= now; });
-}
-
-void Scheduler::on_start(const Ledger::Ticket& ticket, const Task& task, Instant now) {
-  ledger_.enter(ticket, name_of(task.machine), cpu_seconds(task), now);
-  ledger_.confirm(ticket);
-  pauses_.erase(task.machine);
-}
-
-std::vector<wire::Placement> Scheduler::on_query(const wire::Query& query, Instant now,
-                                                 const Asker& asker) {
-  ledger_.expire(now);
-  Round round{query, query.graph.tasks, now, asker};
-  for (const wire::RefusedSend& refusal : query.refusals) remember_refusal(round, refusal);
-  std::vector<Task>& tasks = round.tasks;
-  // A later stage is taken to read about as much as the one before it.
-  for (const auto& [writer, reader] : query.graph.communication) {
-    if (tasks[reader].input_bytes == 0) tasks[reader].input_bytes = tasks[writer].input_bytes;
-  }
-  for (size_t i = 0; i < tasks.size(); ++i) {
-    ledger_.remove({query.job, i});
-    if (tasks[i].machine.empty() || tasks[i].machine == wire::kLocal) continue;
-    ledger_.enter({query.job, i}, tasks[i].machine, cpu_seconds(tasks[i]), now);
-  }
-
-  std::vector<wire::Placement> placements;
-  for (size_t i = 0; i < tasks.size(); ++i) {
-    if (!tasks[i].needs_placement()) continue;
-    const std::string reason = reason_to_keep(round, query.graph.tasks[i]);
-    const wire::Placement& placed =
-        placements.emplace_back(reason.empty() ? choose(round, i) : wire::Placement{i, "", reason});
-    tasks[i].machine = name_of(placed.machine);
-    if (!placed.machine.empty()) sending_until_ = now + kGapInBurst;
-    if (placed.counted) ledger_.enter({query.job, i}, tasks[i].machine, cpu_seconds(tasks[i]), now);
-  }
-  return placements;
-}
-
-std::string Scheduler::reason_to_keep(const Round& round, const Task& task) const {
-  const auto own_load = loads_.find(machine_);
-  if (config_.placement.empty()) return "the send file allows no other machine";
-  if (!task.anywhere && !is_eligible(task.words[0])) return "not eligible";
-  for (const std::string& reason : {user_must_stay(config_, round.asker.user),
-                                    task_must_stay(config_, {0, task.words[0], {task.words[0]}},
-                                                   round.query.directory, find_program_)}) {
-    if (!reason.empty()) return reason;
-  }
-  if (own_load == loads_.end()) return "no loads are known";
-  if (task.anywhere) return "";
-  if (config_.unload && !config_.unload->holds(config_.unload->value_in(own_load->second))) {
-    return "the load is outside UNLOAD " + config_.unload->text;
-  }
-  // Without a file to measure, one short run says nothing of the next.
-  return task.input_bytes > 0 && cpu_seconds(task) < kDispatchSeconds ? "too short to gain" : "";
-}
-
-// A name means this machine's own program of that name if it has one, and not a user's ./sort.
-bool Scheduler::is_eligible(const std::string& program) const {
-  return std::ranges::any_of(config_.eligible, [&](const Name& name) {
-    if (base_name(name.text) != base_name(program)) return false;
-    const auto listed = find_program_(name.text);
-    if (!listed) return !contains(name.text, '/');
-    const auto given = find_program_(program);
-    return given && given->is(*listed);
-  });
-}
-
-wire::Placement Scheduler::choose(const Round& round, size_t number) const {
-  const bool must_leave = round.tasks[number].anywhere;
-  wire::Placement best{number, "", "no other machine can take it", true};
-  double earliest = must_leave ? 1e300 : expected_finish(round, number, machine_);
-  bool any_willing = false;
-  int explained = 0;
-  for (const std::string& machine : candidates()) {
-    if (has_refused(round, number, machine)) continue;
-    const std::string objection =
-        round.asker.objection
-            ? round.asker.objection(machine, loads_.at(machine), round.tasks[number].words)
-            : "";
-    if (!objection.empty()) {
-      if (!any_willing && ++explained <= kMostExplained)
-        best.reason += "; hints rule out " + machine + ": " + objection;
-      continue;
-    }
-    any_willing = true;
-    best.reason = must_leave ? "LB_ON=any" : "earliest expected finish";
-    if (const double finish = expected_finish(round, number, machine); finish < earliest) {
-      earliest = finish;
-      best.machine = machine;
-    }
-  }
-  return best;
+void Scheduler::on_costs(CostTable costs) {
+  costs_ = std::move(costs);
+  ledger_.revise(costs_);
+  room_.revise(costs_);
 }
 
 std::vector<std::string> Scheduler::candidates() const {
-  std::vector<std::string> machines;
-  for (const auto& [machine, load] : loads_) {
-    if (machine != machine_ && config_.allows(machine)) machines.push_back(machine);
+  std::vector<std::string> names;
+  for (const Machine* machine : machines_.all()) {
+    if (!machine->is_origin()) names.push_back(machine->name());
   }
-  return machines;
+  return names;
 }
 
-bool Scheduler::has_refused(const Round& round, size_t number, const std::string& machine) const {
-  for (const wire::RefusedSend& refusal : round.query.refusals) {
-    if (refusal.task == number && refusal.machine == machine) return true;
+Inquiry Scheduler::examine(wire::Query query, Asker asker, bool background, Instant now) {
+  ledger_.expire(now);
+  on_withdrawal(query.job, now);
+  Inquiry inquiry{std::move(query), std::move(asker)};
+  const std::vector<Task>& asked = inquiry.query.graph.tasks;
+  for (const wire::RefusedSend& refusal : inquiry.query.refusals) {
+    if (machines_.find(refusal.machine) == nullptr) continue;
+    refusals_.remember({refusal.machine, inquiry.asker.user, inquiry.query.directory,
+                        asked[refusal.task].words[0]},
+                       refusal.kind, config_.update_period, now);
   }
-  return std::ranges::any_of(
-      std::array{Refusal::kHard, Refusal::kSoft, Refusal::kDirectory}, [&](Refusal kind) {
-        const auto found = shunned_.find(shun_key(round, number, machine, kind));
-        return found != shunned_.end() && found->second > round.now;
-      });
-}
-
-// What one user is refused says nothing of the others, unless the machine is busy.
-std::string Scheduler::shun_key(const Round& round, size_t number, const std::string& machine,
-                                Refusal kind) {
-  if (kind == Refusal::kDirectory)
-    return machine + " in " + round.asker.user + ' ' + round.query.directory;
-  if (kind != Refusal::kHard) return machine;
-  return machine + " for " + round.asker.user + ' ' + round.tasks[number].words[0];
-}
-
-void Scheduler::remember_refusal(const Round& round, const wire::RefusedSend& refusal) {
-  if (!loads_.contains(refusal.machine)) return;
-  const Instant now = round.now;
-  const std::string key = shun_key(round, refusal.task, refusal.machine, refusal.kind);
-  if (refusal.kind == Refusal::kHard) shunned_[key] = now + config_.update_period;
-  if (refusal.kind == Refusal::kDirectory) shunned_[key] = now + kDirectoryPause;
-  // A machine that keeps on refusing, or is hung, is tried less and less often.
-  if (refusal.kind == Refusal::kSoft && shunned_[key] <= now) {
-    std::chrono::seconds& pause = pauses_[refusal.machine];
-    pause = std::clamp(2 * pause, std::chrono::seconds(1), kLongestPause);
-    shunned_[key] = now + pause;
+  for (size_t i = 0; i < asked.size(); ++i) {
+    const bool eligible = asked[i].anywhere || is_eligible(asked[i].words[0], now);
+    Inquiry::Task& task = inquiry.tasks.emplace_back(Inquiry::Task{Profile(asked[i]), eligible});
+    // A later stage is taken to read about as much as the one before it.
+    if (task.profile.input_bytes == 0 && i > 0 &&
+        contains(inquiry.query.graph.communication, planner::Edge(i - 1, i)))
+      task.profile.input_bytes = inquiry.tasks[i - 1].profile.input_bytes;
+    task.demand = expected_demand(costs_, task.profile, eligible);
+    if (asked[i].later) continue;
+    if (asked[i].needs_placement()) task.kept = reason_to_keep(inquiry, i, background);
+    task.open = asked[i].needs_placement() && task.kept.empty();
+    if (!task.open) task.machine = name_of(asked[i].machine);
   }
+  return inquiry;
 }
 
-bool Scheduler::is_sending(Instant now) const {
-  return now < sending_until_ || ledger_.backlog_beside(machine_).unconfirmed > 0;
-}
-
-size_t Scheduler::whole_cpus() const {
-  const auto own = loads_.find(machine_);
-  return static_cast<size_t>(own != loads_.end() ? std::clamp(own->second.ncpus, 1.0, 1e6) : 1);
-}
-
-bool Scheduler::knows_cost(const Task& task) const {
-  const auto estimate = costs_.estimate(task);
-  return estimate && estimate->exact;
-}
-
-double Scheduler::cpu_seconds(const Task& task) const {
-  const double guess =
-      kGuessedSeconds + static_cast<double>(task.input_bytes) / kGuessedBytesPerSecond;
-  const auto estimate = costs_.estimate(task);
-  if (!estimate) return guess;
-  const double learnt = static_cast<double>(estimate->usage.cpu_us) / 1e6;
-  return estimate->exact && task.input_bytes > 0 ? learnt : std::max(learnt, guess);
-}
-
-double Scheduler::expected_finish(const Round& round, size_t number,
-                                  const std::string& machine) const {
-  const Task& task = round.tasks[number];
-  const Load& load = loads_.at(machine);
-  const Ledger::Backlog ours = ledger_.backlog(machine);
-  const double cost = cpu_seconds(task);
-  const double cpus = std::max(load.ncpus, 0.01);
-  const double share = std::min(cpus, 1.0);  // the most that one task can use
-
-  // Of others' tasks only the number can be guessed; each is taken to be a little shorter than
-  // this.
-  const double others = load.busy / share - static_cast<double>(ours.tasks);
-  const size_t dispatches = machine == machine_ ? ledger_.backlog_beside(machine).tasks : 0;
-  const double work = kOriginSecondsPerDispatch * static_cast<double>(dispatches) +
-                      ours.cpu_seconds + cost * (1 + (others > kNoise ? 0.9 * others : 0));
-  double finish =
-      std::max(work / cpus, cost / share) + (machine == machine_ ? 0 : kDispatchSeconds);
-  for (const auto& [one, other] : round.query.graph.communication) {
-    if (one != number && other != number) continue;
-    const std::string& neighbour = round.tasks[one == number ? other : one].machine;
-    if (!neighbour.empty() && name_of(neighbour) != machine) {
-      finish += static_cast<double>(task.input_bytes) / kNetworkBytesPerSecond;
-    }
+std::string Scheduler::reason_to_keep(const Inquiry& inquiry, size_t task, bool background) const {
+  const Task& asked = inquiry.query.graph.tasks[task];
+  const std::string& program = asked.words[0];
+  const auto own_load = loads_.find(machines_.origin().name());
+  if (config_.placement.empty()) return "the send file allows no other machine";
+  if (!inquiry.tasks[task].eligible) return "not eligible";
+  for (const std::string& reason :
+       {user_must_stay(config_, inquiry.asker.user),
+        task_must_stay(config_, {0, program, {program}}, inquiry.query.directory, find_program_)}) {
+    if (!reason.empty()) return reason;
   }
-  return finish;
+  // A job that can wait does so for the origin's slot, and moves when the loads have come.
+  if (own_load == loads_.end()) return background ? "" : "no loads are known";
+  if (asked.anywhere) return "";
+  if (config_.unload && !config_.unload->holds(config_.unload->value_in(own_load->second))) {
+    return "the load is outside UNLOAD " + config_.unload->text;
+  }
+  // Without a file to measure, one short run says little of the next.
+  const Demand& demand = inquiry.tasks[task].demand;
+  const bool is_sure = demand.steady && asked.input_bytes > 0;
+  return is_sure && demand.work < kTooShort ? "too short to gain" : "";
+}
+
+// A name means this machine's own program of that name if it has one, and not a user's ./sort.
+bool Scheduler::is_eligible(const std::string& program, Instant now) {
+  if (now >= eligibility_until_) {
+    eligibility_.clear();
+    eligibility_until_ = now + std::chrono::seconds(1);
+  }
+  const auto [known, is_new] = eligibility_.try_emplace(program);
+  if (!is_new) return known->second;
+  return known->second = std::ranges::any_of(config_.eligible, [&](const Name& name) {
+           if (base_name(name.text) != base_name(program)) return false;
+           const auto listed = find_program_(name.text);
+           if (!listed) return !contains(name.text, '/');
+           const auto given = find_program_(program);
+           return given && given->is(*listed);
+         });
+}
+
+void Scheduler::on_withdrawal(const std::string& job, Instant now) {
+  room_.leave(job);
+  ledger_.remove_unconfirmed(job, now);
+}
+
+void Scheduler::on_start(const Ticket& ticket, const Task& task, Instant now) {
+  const std::string machine = name_of(task.machine);
+  if (const Ledger::Entry* entry = ledger_.find(ticket); !entry || entry->machine != machine) {
+    const Profile profile(task);
+    const bool eligible = machine != machines_.origin().name() || is_eligible(task.words[0], now);
+    ledger_.enter(ticket, {machine, profile, eligible, entry ? entry->script : "", 0, now},
+                  expected_demand(costs_, profile, eligible), true);
+  }
+  ledger_.confirm(ticket);
+  refusals_.on_acceptance(machine);
+}
+
+void Scheduler::on_activity(const Ticket& ticket, const Activity& activity, Instant now) {
+  ledger_.note_activity(ticket, activity, now);
+  const Ledger::Entry* entry = ledger_.find(ticket);
+  if (entry != nullptr && activity.awake) sleepers_to_come_.erase(entry->shape);
+}
+
+std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now,
+                                        std::optional<wire::Usage> usage, uint64_t doubt_us) {
+  const Ledger::Entry* found = ledger_.find(ticket);
+  if (found == nullptr) return std::nullopt;
+  const auto expected = usage && doubt_us > 0 ? costs_.estimate(found->profile) : std::nullopt;
+  if (expected) {
+    usage->cpu_us =
+        std::clamp(expected->usage.cpu_us, usage->cpu_us - std::min(doubt_us, usage->cpu_us),
+                   usage->cpu_us + doubt_us);
+  }
+  if (usage) ledger_.note_usage(ticket, *usage, now);
+  const Ledger::Entry entry = *found;
+  if (usage && entry.dozing_since && entry.tenant->awake) note_sleeper(entry);
+  // One that ends soon after the slots were doubled may have been spinning until then.
+  const Instant lent_at = entry.tenant->lent_at;
+  if (now - lent_at < lent_at - entry.placed_at) usage.reset();
+  ledger_.remove(ticket, now);
+  room_.note_end(entry.script, entry.placed_at, now);
+  if (!usage) return std::nullopt;
+  if (const Machine* machine = machines_.find(entry.machine))
+    usage->cpu_us = static_cast<uint64_t>(static_cast<double>(usage->cpu_us) * machine->speed());
+  learn(entry.profile, *usage);
+  return Lesson{entry.profile, *usage};
+}
+
+// Each lesson pays for the revision of a few tasks, unless it is the first about its program.
+void Scheduler::learn(const Profile& profile, const wire::Usage& usage) {
+  constexpr size_t kRevisedPerLesson = 8;
+  const bool is_first = !costs_.estimate(profile);
+  costs_.learn(profile, usage);
+  if (!is_first && ++lessons_unheeded_ * kRevisedPerLesson < ledger_.size() + room_.size()) return;
+  lessons_unheeded_ = 0;
+  ledger_.revise(costs_);
+  room_.revise(costs_);
 }
 
 std::string Scheduler::name_of(const std::string& machine) const {
-  return machine.empty() || machine == wire::kLocal ? machine_ : machine;
+  return machine.empty() || machine == wire::kLocal ? machines_.origin().name() : machine;
 }
 
 }  // namespace lb::daemons

@@ -1,76 +1,110 @@
 #pragma once
 
+#include <memory>
+
 #include "daemons/config/send_config.hpp"
 #include "daemons/policy/acceptance.hpp"
-#include "daemons/policy/costs.hpp"
-#include "daemons/policy/ledger.hpp"
+#include "daemons/policy/policy.hpp"
+#include "daemons/policy/refusals.hpp"
+#include "daemons/policy/waiting_room.hpp"
 
 namespace lb::daemons {
 
-// Whose query it is.
-struct Asker {
-  std::string user;
-  // Why the acceptance hints rule a machine out for a command, or "".
-  std::function<std::string(const std::string& machine, const Load&,
-                            const std::vector<std::string>& words)>
-      objection;
+// A waiting job may start.
+struct Grant {
+  std::string job;
+  std::vector<wire::Placement> placements;
 };
 
-// The LBSM's decisions: unload, eligibility and placement. It has no sockets and no clock.
+// The LBSM's decisions: unload, eligibility, placement, and when a background job starts. It has no
+// sockets and no clock. Call admit() after any event while jobs wait.
 class Scheduler {
  public:
-  Scheduler(std::string machine, FindProgram find_program)
-      : machine_(std::move(machine)), find_program_(std::move(find_program)) {}
+  // How often on_tick() should come while jobs wait.
+  static constexpr std::chrono::milliseconds kTick{40};
 
-  void on_config(SendConfig config);
-  // Of the machines that are alive, this one among them.
-  void on_loads(Loads loads);
-  void on_usage(const planner::Task& task, const wire::Usage& usage) { costs_.learn(task, usage); }
-  std::vector<wire::Placement> on_query(const wire::Query& query, Instant now,
-                                        const Asker& asker = {});
+  Scheduler(const std::string& machine, FindProgram find_program);
+
+  void on_config(SendConfig config, Instant now);
+  // Null for the default.
+  void set_policy(std::unique_ptr<Policy> policy, Instant now);
+  // Of the machines that are alive.
+  void on_loads(Loads loads, Instant now);
+  void on_load(const std::string& machine, const Load& load, Instant now);
+  void on_costs(CostTable costs);
   // Its rules have changed, so its hard refusals no longer count.
-  void on_new_hints(const std::string& machine);
+  void on_new_hints(const std::string& machine) { refusals_.on_new_rules(machine); }
+
+  // For a job that starts now, whatever the load.
+  std::vector<wire::Placement> on_query(wire::Query query, Instant now, Asker asker = {});
+  // For a background job of that script. If it is not one to wait, these are its placements.
+  std::optional<std::vector<wire::Placement>> on_wait(wire::Query query, const std::string& script,
+                                                      Instant now, Asker asker = {});
+  // Forgets the job, but for those of its tasks that have started.
+  void on_withdrawal(const std::string& job, Instant now);
+  std::vector<Grant> admit(Instant now);
+
   // The task now runs on `task.machine`, until on_end().
-  void on_start(const Ledger::Ticket& ticket, const planner::Task& task, Instant now);
-  void on_end(const Ledger::Ticket& ticket) { ledger_.remove(ticket); }
+  void on_start(const Ticket& ticket, const planner::Task& task, Instant now);
+  void on_activity(const Ticket& ticket, const Activity& activity, Instant now);
+  // The CPU time may be off by `doubt_us`. Returns what has been learnt from it, if anything.
+  std::optional<Lesson> on_end(const Ticket& ticket, Instant now,
+                               std::optional<wire::Usage> usage = {}, uint64_t doubt_us = 0);
   void on_tick(Instant now);
 
-  // Whether tasks are on their way to other machines, or were a moment ago.
-  bool is_sending(Instant now) const;
-  size_t whole_cpus() const;
-  bool knows_cost(const planner::Task& task) const;
+  const Machines& machines() const { return machines_; }
+  const Ledger& ledger() const { return ledger_; }
+  size_t waiting() const { return room_.size(); }
+  // How long shells should take over each further background job.
+  std::chrono::milliseconds pause_between_jobs() const;
   // The other machines that could be given work.
   std::vector<std::string> candidates() const;
 
  private:
-  // A query while it is being answered.
-  struct Round {
-    const wire::Query& query;
-    std::vector<planner::Task> tasks;  // with `machine` filled in as they are placed
-    Instant now;
-    const Asker& asker;
-  };
-
-  std::string reason_to_keep(const Round& round, const planner::Task& task) const;
-  bool is_eligible(const std::string& program) const;
-  wire::Placement choose(const Round& round, size_t number) const;
-  bool has_refused(const Round& round, size_t number, const std::string& machine) const;
-  void remember_refusal(const Round& round, const wire::RefusedSend& refusal);
-  static std::string shun_key(const Round& round, size_t number, const std::string& machine,
-                              wire::Refusal kind);
-  double cpu_seconds(const planner::Task& task) const;
-  double expected_finish(const Round& round, size_t number, const std::string& machine) const;
+  // scheduler.cpp
+  Inquiry examine(wire::Query query, Asker asker, bool background, Instant now);
+  std::string reason_to_keep(const Inquiry& inquiry, size_t task, bool background) const;
+  bool is_eligible(const std::string& program, Instant now);
+  void learn(const Profile& profile, const wire::Usage& usage);
   std::string name_of(const std::string& machine) const;
 
-  std::string machine_;
+  // scheduler_placing.cpp
+  Job job_of(const Inquiry& inquiry, Instant now) const;
+  bool may_use(const Inquiry& inquiry, size_t task, const Machine& machine, Instant now) const;
+  void bind(Inquiry& inquiry, const Choice& choice) const;
+  std::vector<wire::Placement> book(const Inquiry& inquiry, const std::string& script, bool awake,
+                                    Instant now);
+  std::string explain(const Inquiry& inquiry, size_t task, Instant now) const;
+
+  // scheduler_waiting.cpp
+  void seat(WaitingRoom::Waiter waiter, const std::string& script, Instant now);
+  std::optional<Grant> admit_from(const WaitingRoom::Name& name, WaitingRoom::Lane& lane,
+                                  Instant now);
+  Grant grant(std::string script, WaitingRoom::Lane& lane, WaitingRoom::Waiter& waiter, bool awake,
+              Instant now);
+  std::vector<const Machine*> hosts_for(const WaitingRoom::Name& lane, const Inquiry& inquiry,
+                                        Instant now) const;
+  void break_stall(const WaitingRoom::Name& name, WaitingRoom::Lane& lane, Instant now);
+  void reseat(const std::function<size_t(const WaitingRoom::Name&)>& how_many,
+              const std::string& machine, Instant now);
+  void spare_origin(const Demand& demand, Instant now);
+  void note_sleeper(const Ledger::Entry& entry);
+
   FindProgram find_program_;
   SendConfig config_;
+  std::unique_ptr<Policy> policy_;
   Loads loads_;
+  Machines machines_;
   CostTable costs_;
-  Ledger ledger_;
-  Instant sending_until_;
-  std::map<std::string, std::chrono::seconds> pauses_;  // after the last soft refusal
-  std::map<std::string, Instant> shunned_;  // what a machine has refused, and until when that holds
+  Ledger ledger_{machines_};
+  WaitingRoom room_{machines_};
+  Refusals refusals_;
+  std::map<std::string, bool> eligibility_;
+  Instant eligibility_until_;
+  size_t lessons_unheeded_ = 0;
+  Instant origin_rests_until_;
+  // By the shape of a command: how many may start without a slot, since their like only slept.
+  std::map<uint64_t, size_t> sleepers_to_come_;
 };
 
 }  // namespace lb::daemons

@@ -1,9 +1,10 @@
 #include "remote/client/command.hpp"
 
+#include <unistd.h>
+
 #include "base/paths.hpp"
 #include "base/words.hpp"
 #include "remote/client/jobserver.hpp"
-#include "remote/files/claims.hpp"
 #include "remote/files/programs.hpp"
 #include "remote/wire/query.hpp"
 
@@ -30,8 +31,22 @@ std::string reason_to_stay(const Command& command, const std::string& this_machi
   return option ? in_quotes(*option) + " depends on the machine" : "";
 }
 
+uint64_t input_size(std::span<const std::string> argv, bool has_own_input) {
+  constexpr size_t kMostLooks = 256;
+  std::optional<uint64_t> bytes;
+  struct stat status {};
+  for (size_t i = 1; i < std::min(argv.size(), kMostLooks); ++i) {
+    if (argv[i].starts_with('-') || argv[i - 1] == "-o") continue;
+    if (::stat(argv[i].c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      bytes = bytes.value_or(0) + status.st_size;
+  }
+  if (!bytes && has_own_input && ::fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode))
+    bytes = status.st_size;
+  return bytes ? std::max<uint64_t>(*bytes, 1) : 0;
+}
+
 planner::Task task_of(const Command& command, const std::string& directory,
-                      const std::string& this_machine) {
+                      const std::string& this_machine, bool is_redirected_now) {
   // The LBSM only estimates costs from the arguments, so a very long list is cut short.
   constexpr size_t kMostBytes = 8192;
   planner::Task task;
@@ -48,7 +63,7 @@ planner::Task task_of(const Command& command, const std::string& directory,
     task.machine = lower_case(command.wanted_machine);
   }
   task.anywhere = wish == Wish::kAny;
-  task.input_bytes = input_bytes(command.argv);
+  task.input_bytes = input_size(command.argv, is_redirected_now && command.has_redirections);
   return task;
 }
 

@@ -3,7 +3,6 @@
 
 #include "base/descriptors.hpp"
 #include "remote/client/jobserver.hpp"
-#include "remote/client/send_manager.hpp"
 #include "remote/files/claims.hpp"
 #include "remote/files/system.hpp"
 
@@ -24,9 +23,10 @@ std::vector<wire::Placement> placements_in(const std::optional<wire::Message>& r
 }  // namespace
 
 std::unique_ptr<Job> Job::place(const std::optional<MachineDir>& dir, Caller caller,
-                                std::span<const CommandStep> steps) {
+                                std::span<const CommandStep> steps, bool background) {
   std::unique_ptr<Job> job(
       new Job(dir.value_or(MachineDir("", host_name())), std::move(caller), steps));
+  if (background && dir && job->defer()) return job;
   job->ask_for_placements();
   if (job->length_ > 1) job->reserve();
   const auto matters = [](const Stage& stage) { return stage.counted || !stage.machine.empty(); };
@@ -39,8 +39,7 @@ Job::Job(MachineDir dir, Caller caller, std::span<const CommandStep> steps)
     : dir_(std::move(dir)),
       caller_(std::move(caller)),
       length_(steps[0].stages.size()),
-      background_(steps[0].background),
-      query_(query_for(background_ ? steps.first(1) : steps, dir_.machine())) {
+      query_(query_for(steps, dir_.machine())) {
   query_.job = dir_.machine() + '.' + std::to_string(::getpid()) + '.' + random_name();
   for (size_t position = 0; position < length_; ++position) {
     const std::optional<Command>& command = steps[0].stages[position];
@@ -55,20 +54,35 @@ Job::Job(MachineDir dir, Caller caller, std::span<const CommandStep> steps)
       stage.reason = "LB_ON=" + printable(command->wanted_machine);
     }
   }
+  // What follows an `&` runs at the same time, but will ask for itself.
+  for (planner::Task& task : std::span(query_.graph.tasks).subspan(stages_.size()))
+    task.later = true;
+}
+
+// A pinned stage is the user's own choice of where and when.
+bool Job::defer() {
+  const auto is_pinned = [](const Stage& stage) { return !stage.machine.empty(); };
+  if (std::ranges::any_of(stages_, is_pinned)) return false;
+  for (Stage& stage : stages_) {
+    if (stage.wish == Wish::kAuto && !stage.command.may_be_eligible)
+      keep_here(stage, "not eligible");
+  }
+  if (!connect_followers()) leader_.reset();
+  has_followers_ = has_followers_ && leader_;
+  return leader_.has_value();
 }
 
 void Job::ask_for_placements() {
-  const auto is_open = [](const Stage& stage) {
-    return stage.wish == Wish::kAuto || stage.wish == Wish::kAny;
-  };
   ++attempts_;
-  if (std::ranges::none_of(stages_, is_open)) return;
+  if (std::ranges::none_of(stages_, &Stage::is_open)) return;
   const bool has_pool = !dir_.pool().empty();
   const bool may_ask = has_pool && attempts_ <= kMostAttempts;
-  const auto placements = placements_in(
-      may_ask ? ask_send_manager(dir_, query_message(dir_.machine(), query_)) : std::nullopt);
+  const auto placements =
+      placements_in(!may_ask  ? std::nullopt
+                    : leader_ ? line_.await_turn(query_, caller_.pid)
+                              : ask_send_manager(dir_, query_message(dir_.machine(), query_)));
   for (Stage& stage : stages_) {
-    if (!is_open(stage)) continue;
+    if (!stage.is_open()) continue;
     const auto found = std::ranges::find(placements, stage.task, &wire::Placement::task);
     if (found == placements.end()) {
       keep_here(stage, may_ask    ? "the LBSM does not answer"

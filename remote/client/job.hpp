@@ -4,6 +4,7 @@
 
 #include "remote/client/command.hpp"
 #include "remote/client/offer.hpp"
+#include "remote/client/send_manager.hpp"
 #include "remote/relay/failure.hpp"
 #include "remote/relay/group_sentinel.hpp"
 #include "remote/relay/survey.hpp"
@@ -15,9 +16,10 @@ namespace lb::remote {
 class Job {
  public:
   // Places the first step; the others are what will follow. A pipeline's remote stages are all
-  // reserved before this returns. Null means that the caller can simply run everything here.
+  // reserved before this returns, unless it is a background job: that waits for a free CPU in its
+  // own processes. Null means that the caller can simply run everything here.
   static std::unique_ptr<Job> place(const std::optional<MachineDir>& dir, Caller caller,
-                                    std::span<const CommandStep> steps);
+                                    std::span<const CommandStep> steps, bool background = false);
 
   // Ends the process if the pipeline cannot start whole. The caller may then overwrite the standard
   // descriptors and those in `redirected`.
@@ -42,11 +44,16 @@ class Job {
     wire::Channel held;
     bool direct_in = false;
     bool direct_out = false;
+    Fd to_follower;  // the two ends of the line on which a background stage gets its part
+    Fd from_leader;
+
+    bool is_open() const { return wish == Wish::kAuto || wish == Wish::kAny; }
   };
 
   Job(MachineDir dir, Caller caller, std::span<const CommandStep> steps);
 
   // job.cpp
+  bool defer();
   void ask_for_placements();
   void keep_here(Stage& stage, std::string reason);
   bool prepare(Stage& stage, const Survey& survey, bool claims_inputs);
@@ -62,8 +69,14 @@ class Job {
   void hold(Offer& offer, const planner::MachinePlan& plan);
   Stage& stage_at(size_t position);
 
+  // job_handover.cpp
+  bool connect_followers();
+  void lead();
+  void follow(Stage& stage);
+
   // job_start.cpp
   void start_alone(Stage& stage, const Plumbing& plumbing);
+  void start_in_turn(Stage& stage, const Plumbing& plumbing);
   void start_held(Stage& stage, const Plumbing& plumbing);
   wire::Verdict conclude(Stage& stage, Offer& offer, wire::Launch launch, const Plumbing& plumbing,
                          StandInSignals& signals);
@@ -74,8 +87,10 @@ class Job {
   MachineDir dir_;
   Caller caller_;
   size_t length_;
-  bool background_;
   wire::Query query_;
+  SendManagerLine line_{dir_};
+  std::optional<size_t> leader_;  // the stage that asks for a background job
+  bool has_followers_ = false;
   std::vector<Stage> stages_;
   int attempts_ = 0;
   bool direct_pipes_ = true;

@@ -1,7 +1,6 @@
 // What happens in a stage's own process.
 #include "base/descriptors.hpp"
 #include "remote/client/job.hpp"
-#include "remote/client/send_manager.hpp"
 #include "remote/relay/process_state.hpp"
 #include "remote/relay/stand_in.hpp"
 
@@ -16,8 +15,14 @@ wire::Launch launch_of(const Survey& survey, bool must_be_exact) {
 
 void Job::enter(size_t stage, std::span<const int> redirected) {
   if (doomed_) ::_exit(kStatusCannotRun);
+  if (has_followers_ && stage == leader_) lead();
   std::erase_if(stages_, [&](const Stage& each) { return each.position != stage; });
+  std::vector<int> taken{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+  taken.insert(taken.end(), redirected.begin(), redirected.end());
+  line_.avoid(taken);
   for (Stage& own : stages_) {
+    own.to_follower.reset();
+    if (has_followers_ && own.from_leader) follow(own);
     own.held.avoid(redirected);
     if (contains(redirected, own.trace_output.get()))
       own.trace_output = duplicate_high(own.trace_output.get(), redirected);
@@ -29,14 +34,25 @@ void Job::start(size_t stage, Plumbing plumbing) {
   plumbing.direct_in = own.direct_in;
   plumbing.direct_out = own.direct_out;
 
-  if (length_ == 1) {
+  if (stage == leader_ && !has_followers_) {
+    start_in_turn(own, plumbing);
+  } else if (length_ == 1) {
     while (!own.machine.empty()) start_alone(own, plumbing);
   } else if (!own.machine.empty()) {
     start_held(own, plumbing);
   }
   trace(own);
-  if (own.counted)
-    RunningTask(dir_, query_.job, own.task, placed_task(own), background_ && length_ == 1);
+  if (own.counted) line_.announce(query_.job, own.task, placed_task(own));
+}
+
+void Job::start_in_turn(Stage& stage, const Plumbing& plumbing) {
+  ask_for_placements();
+  const bool was_sent = !stage.machine.empty();
+  while (!stage.machine.empty()) start_alone(stage, plumbing);
+  if (!was_sent || stage.is_open()) return;
+  // It has to stay after all, and the slot that it got was on another machine.
+  query_.graph.tasks[stage.task].machine = dir_.machine();
+  line_.await_turn(query_, caller_.pid);
 }
 
 void Job::start_alone(Stage& stage, const Plumbing& plumbing) {
@@ -82,9 +98,10 @@ wire::Verdict Job::conclude(Stage& stage, Offer& offer, wire::Launch launch,
   if (!answer.lost.empty()) fail(stage, launch.descriptions, answer.lost, kStatusLost);
   if (!answer.accepted()) return answer.verdicts[0];
   trace(stage);
-  RunningTask running(dir_, query_.job, stage.task, placed_task(stage));
+  line_.announce(query_.job, stage.task, placed_task(stage));
   stand_in_for({stage.machine, caller_, stage.command.argv, std::move(launch), answer.started,
-                plumbing, running.fd(), [&](const wire::Usage& usage) { running.report(usage); }},
+                plumbing, line_.fd(), [&](const wire::Usage& usage) { line_.report(usage); },
+                [&](const Activity& activity) { line_.report(activity); }},
                std::move(offer.take_channels()[0]), signals);
 }
 

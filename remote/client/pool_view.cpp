@@ -17,13 +17,7 @@ void PoolView::update(std::string_view lb_dir) {
   }
   stale_at_ = wire::Clock::now() + kLifetime;
   machine_ = MachineDir::serving(folder_);
-  eligible_ = machine_ ? read_file(machine_->eligible_list()).value_or("") : "";
-  if (!eligible_.starts_with(kEligibleListHeader)) eligible_.clear();
-}
-
-bool PoolView::may_be_eligible(std::string_view program) const {
-  return !eligible_.empty() &&
-         eligible_.find('\n' + std::string(base_name(program)) + '\n') != std::string::npos;
+  board_ = NoticeBoard::parse(machine_ ? read_file(machine_->eligible_list()).value_or("") : "");
 }
 
 std::vector<std::string> PoolView::machine_names() const {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "remote/client/notice_board.hpp"
 #include "remote/pool/machine_dir.hpp"
 #include "remote/wire/socket.hpp"
 
@@ -17,15 +18,14 @@ class PoolView {
   const std::optional<MachineDir>& machine() const { return machine_; }
   // Of those whose load is known. This one does ask the LIM.
   std::vector<std::string> machine_names() const;
-  // By name alone; the LBSM has the last word.
-  bool may_be_eligible(std::string_view program) const;
+  const NoticeBoard& board() const { return board_; }
 
  private:
   std::optional<std::string> lb_dir_;
   std::string folder_;  // worked out once, so that a relative LB_DIR survives a cd
   wire::Clock::time_point stale_at_;
   std::optional<MachineDir> machine_;
-  std::string eligible_;
+  NoticeBoard board_;
 };
 
 }  // namespace lb::remote

@@ -1,16 +1,43 @@
 #include "remote/client/send_manager.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+
+#include <utility>
 
 #include "base/paths.hpp"
 #include "base/processes.hpp"
+#include "remote/client/gate.hpp"
+#include "remote/relay/whereabouts.hpp"
 
 namespace lb::remote {
 namespace {
 
 constexpr wire::Milliseconds kPatience{250};
 constexpr int kRoundsWhileBusy = 80;
-constexpr int kRoundsForTurn = 120;
+
+// On `channel`, which is opened if need be.
+std::optional<wire::Message> ask(const MachineDir& dir, wire::Channel& channel,
+                                 const wire::Message& query) {
+  if (::access(dir.hung_marker().c_str(), F_OK) == 0) return std::nullopt;
+  if (!channel.is_open()) channel = wire::Channel(wire::connect_to(dir.socket("lbsm"), kPatience));
+  if (!channel.is_open()) return std::nullopt;
+  channel.send(query, kPatience);
+  for (int round = 0; round < kRoundsWhileBusy; ++round) {
+    if (auto reply = channel.receive(kPatience); reply || channel.ended()) return reply;
+    if (!wire::peer_is_busy(channel.fd())) break;
+  }
+  if (auto reply = channel.receive(wire::Milliseconds(0))) return reply;
+  const Fd marker(::open(dir.hung_marker().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  return std::nullopt;
+}
+
+bool is_there(const MachineDir& dir) {
+  wire::Message question({wire::kUser, dir.machine()}, {wire::kSendManager, dir.machine()});
+  question.add("STAT");
+  const auto reply = ask_send_manager(dir, question);
+  return reply && reply->find("STAT") != nullptr;
+}
 
 }  // namespace
 
@@ -19,9 +46,11 @@ wire::Query query_for(std::span<const CommandStep> steps, const std::string& thi
   std::vector<planner::Pipeline> pipelines;
   for (const CommandStep& step : steps) {
     planner::Pipeline& pipeline = pipelines.emplace_back(planner::Pipeline{{}, step.background});
+    // Only a lone command is placed after its redirections.
+    const bool is_lone = pipelines.size() == 1 && step.stages.size() == 1;
     for (const std::optional<Command>& stage : step.stages) {
-      pipeline.stages.push_back(stage ? std::optional(task_of(*stage, directory, this_machine))
-                                      : std::nullopt);
+      pipeline.stages.push_back(
+          stage ? std::optional(task_of(*stage, directory, this_machine, is_lone)) : std::nullopt);
     }
   }
   return {planner::build_graph(pipelines), "", directory};
@@ -34,17 +63,8 @@ wire::Message query_message(const std::string& this_machine, const wire::Query& 
 }
 
 std::optional<wire::Message> ask_send_manager(const MachineDir& dir, const wire::Message& query) {
-  if (::access(dir.hung_marker().c_str(), F_OK) == 0) return std::nullopt;
-  wire::Channel channel(wire::connect_to(dir.socket("lbsm")));
-  if (!channel.is_open()) return std::nullopt;
-  channel.send(query, kPatience);
-  for (int round = 0; round < kRoundsWhileBusy; ++round) {
-    if (auto reply = channel.receive(kPatience); reply || channel.ended()) return reply;
-    if (!wire::peer_is_busy(channel.fd())) break;
-  }
-  if (auto reply = channel.receive(wire::Milliseconds(0))) return reply;
-  const Fd marker(::open(dir.hung_marker().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
-  return std::nullopt;
+  wire::Channel channel;
+  return ask(dir, channel, query);
 }
 
 std::string describe_plan(const std::optional<MachineDir>& dir,
@@ -60,23 +80,75 @@ std::string describe_plan(const std::optional<MachineDir>& dir,
          ", so all tasks would run locally.\n";
 }
 
-RunningTask::RunningTask(const MachineDir& dir, const std::string& job, size_t number,
-                         planner::Task task, bool takes_turn)
-    : message_(query_message(dir.machine(), {{{std::move(task)}}, job})),
-      channel_(wire::connect_to(dir.socket("lbsm"))) {
-  if (takes_turn) message_.add("TURN");
-  message_.add("RUNS", number);
-  if (!channel_.is_open() || !channel_.send(message_, wire::Milliseconds(0)) || !takes_turn) return;
-  for (int round = 0; round < kRoundsForTurn && !channel_.receive(kPatience) && !channel_.ended();
-       ++round) {
-    const auto daemon = process_status(wire::peer_of(fd()).pid);
-    if (!daemon || daemon->state == 'T') break;
+wire::Message SendManagerLine::envelope() const {
+  return {{wire::kUser, dir_.machine()}, {wire::kSendManager, dir_.machine()}};
+}
+
+std::optional<wire::Message> SendManagerLine::await_turn(const wire::Query& query, pid_t script) {
+  wire::Message message = query_message(dir_.machine(), query);
+  message.add("QUEU", script);
+  std::optional<WhereaboutsMark> mark;
+  while (true) {
+    auto reply = ask(dir_, channel_, message);
+    if (reply && reply->find("WAIT") != nullptr) {
+      if (!mark) mark.emplace("waiting");
+      reply = wait_for_grant();
+    }
+    const wire::Section* error = reply ? reply->find("EROR") : nullptr;
+    if (reply && error == nullptr) return reply;
+    channel_ = {};
+    // One that has too many connections is as good as lost.
+    if (!mark && error != nullptr && error->head.word(0) == wire::kUnreached)
+      mark.emplace("waiting");
+    if (!mark || wait_at_gate(dir_, [&] { return is_there(dir_); })) return std::nullopt;
+    if (error != nullptr) ::poll(nullptr, 0, kPatience.count());
   }
 }
 
-void RunningTask::report(const wire::Usage& usage) {
-  message_.sections.back() = {"DONE", wire::usage_line(usage)};
-  if (channel_.is_open()) channel_.send(message_, wire::Milliseconds(0));
+// Thousands may be waiting, so each seldom checks that the LBSM is not hung.
+std::optional<wire::Message> SendManagerLine::wait_for_grant() {
+  constexpr std::chrono::seconds kLongestPatience{60};
+  for (std::chrono::seconds patience{5};; patience = std::min(2 * patience, kLongestPatience)) {
+    if (auto reply = channel_.receive(patience); reply || channel_.ended()) return reply;
+    const auto daemon = process_status(wire::peer_of(fd()).pid);
+    const bool is_suspect = patience == kLongestPatience || (daemon && daemon->state == 'T');
+    if (is_suspect && !is_there(dir_)) return std::nullopt;
+  }
+}
+
+void SendManagerLine::announce(const std::string& job, size_t number, planner::Task task) {
+  const bool is_local = task.machine == wire::kLocal;
+  wire::Message message = query_message(dir_.machine(), {{{std::move(task)}}, job});
+  message.add("RUNS", number, wire::Clock::now().time_since_epoch() / std::chrono::nanoseconds(1));
+  announcement_ = wire::encode(message);
+  // The line on which a remote task has waited holds its slot, so the news can go with the first
+  // report.
+  if (!channel_.is_open() || is_local) tell("");
+}
+
+void SendManagerLine::report(const Activity& activity) {
+  wire::Message message = envelope();
+  message.add("BUSY", activity.awake, activity.cpu_us, activity.memory_kb);
+  tell(wire::encode(message));
+}
+
+void SendManagerLine::report(const wire::Usage& usage) {
+  wire::Message message = envelope();
+  message.add("DONE").head = wire::usage_line(usage);
+  tell(wire::encode(message));
+  channel_ = {};
+}
+
+// An LBSM that has restarted hears of the task anew.
+void SendManagerLine::tell(const std::string& text) {
+  const auto send = [&] {
+    const std::string whole = (std::exchange(announced_, true) ? "" : announcement_) + text;
+    return channel_.is_open() && wire::send_some(fd(), whole) == std::ssize(whole);
+  };
+  if (send()) return;
+  channel_ = wire::Channel(wire::connect_to(dir_.socket("lbsm")));
+  announced_ = false;
+  if (!send()) channel_ = {};
 }
 
 }  // namespace lb::remote

@@ -199,15 +199,4 @@ std::string claim_files(wire::TaskRequest& task, const std::string& directory,
   return collector.objection();
 }
 
-uint64_t input_bytes(std::span<const std::string> argv) {
-  constexpr size_t kMostLooks = 256;
-  uint64_t bytes = 0;
-  for (size_t i = 1; i < std::min(argv.size(), kMostLooks); ++i) {
-    if (argv[i].starts_with('-') || argv[i - 1] == "-o") continue;
-    const auto status = status_of(argv[i]);
-    if (status && S_ISREG(status->st_mode)) bytes += status->st_size;
-  }
-  return bytes;
-}
-
 }  // namespace lb::remote

@@ -15,7 +15,4 @@ std::optional<wire::FileClaim> claim_directory(bool pinned);
 std::string claim_files(wire::TaskRequest& task, const std::string& directory,
                         std::span<const std::string> inputs, const Notes& notes);
 
-// The size of the files that the arguments name.
-uint64_t input_bytes(std::span<const std::string> argv);
-
 }  // namespace lb::remote

@@ -36,7 +36,7 @@ class MachineDir {
   std::string log_file(std::string_view name) const;
   // The machine's own file of that name if it has one, else the pool's. A site's are in /etc.
   std::string config(std::string_view name) const;
-  // The names that ELIGIBLE lists, which lbsm publishes so that a shell need not ask about others.
+  // lbsm's notice board.
   std::string eligible_list() const { return folder_of("lbsm") + "/eligible"; }
   // Left by a client that lbsm kept waiting, to spare the next ones; lbsm removes it.
   std::string hung_marker() const { return file("lbsm.hung"); }
@@ -45,8 +45,6 @@ class MachineDir {
   std::string pool_;
   std::string machine_;
 };
-
-constexpr std::string_view kEligibleListHeader = "lbsh eligible 1\n";
 
 // A personal pool's folder, from the value of LB_DIR or else from the home directory; empty
 // without either.

@@ -1,5 +1,8 @@
 #include "shell/balance/pool_balancer.hpp"
 
+#include <poll.h>
+
+#include "planner/signature.hpp"
 #include "remote/client/job.hpp"
 #include "remote/client/pool_view.hpp"
 #include "remote/client/send_manager.hpp"
@@ -8,7 +11,8 @@
 namespace lb::shell {
 namespace {
 
-std::vector<remote::CommandStep> commands_of(std::span<const Step> steps) {
+std::vector<remote::CommandStep> commands_of(std::span<const Step> steps,
+                                             const remote::NoticeBoard& board) {
   std::vector<remote::CommandStep> commands;
   for (const Step& step : steps) {
     remote::CommandStep& converted =
@@ -16,8 +20,17 @@ std::vector<remote::CommandStep> commands_of(std::span<const Step> steps) {
     for (const std::optional<ExpandedCommand>& stage : step.stages) {
       std::optional<remote::Command>& command = converted.stages.emplace_back();
       if (!stage) continue;
-      command = {stage->program,        stage->argv,     stage->environment,
-                 stage->wanted_machine, stage->trace_fd, stage->has_redirections};
+      command = {stage->program,
+                 stage->argv,
+                 stage->environment,
+                 stage->wanted_machine,
+                 stage->trace_fd,
+                 stage->has_redirections,
+                 board.may_be_eligible(stage->program)};
+      // Output can always be relayed, so such a stage can be promised a pipe that bypasses the
+      // origin.
+      if (stage->only_saves_output && step.stages.size() > 1 && &stage == &step.stages.back())
+        command->has_redirections = false;
     }
   }
   return commands;
@@ -45,23 +58,35 @@ class PoolBalancer final : public Balancer {
  public:
   explicit PoolBalancer(VariableLookup variable) : variable_(std::move(variable)) {}
 
-  bool might_move(std::string_view program, std::string_view wanted_machine) override {
-    const remote::Wish wish = remote::wish_of(wanted_machine);
-    if (wish == remote::Wish::kLocal) return false;
-    // A remote task's own commands do not hop again.
-    return (wish != remote::Wish::kAuto || pool().may_be_eligible(program)) &&
-           variable_("LB_MACHINE").empty();
+  bool might_move(std::span<const Glimpse> stages, bool beneath_ampersand) override {
+    for (size_t i = 0; i < stages.size(); ++i) {
+      const remote::Wish wish = remote::wish_of(stages[i].wanted_machine);
+      if (wish == remote::Wish::kLocal) continue;
+      if (wish == remote::Wish::kAuto && (!pool().board().may_be_eligible(stages[i].program) ||
+                                          is_brief(stages.first(i + 1), beneath_ampersand)))
+        continue;
+      // A remote task's own commands do not hop again.
+      return variable_("LB_MACHINE").empty();
+    }
+    return false;
   }
 
   std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) override {
-    std::vector<remote::CommandStep> commands = commands_of(steps);
-    commands[0].background = beneath_ampersand;
-    auto job = remote::Job::place(pool().machine(), {steps[0].location, shell_}, commands);
+    auto job = remote::Job::place(pool().machine(), {steps[0].location, shell_},
+                                  commands_of(steps, view_.board()), beneath_ampersand);
     return job ? std::make_unique<PoolDispatch>(std::move(job)) : nullptr;
   }
 
+  // A script with few jobs is not the cause of the crowd.
+  void keep_pace(size_t running_jobs) override {
+    constexpr size_t kFewJobs = 32;
+    if (running_jobs <= kFewJobs) return;
+    if (const uint64_t pause_ms = std::min(pool().board().pause_ms, running_jobs / 8))
+      ::poll(nullptr, 0, static_cast<int>(pause_ms));
+  }
+
   std::string describe(std::span<const Step> steps) override {
-    return remote::describe_plan(pool().machine(), commands_of(steps));
+    return remote::describe_plan(pool().machine(), commands_of(steps, view_.board()));
   }
 
   std::vector<std::string> machine_names() override { return pool().machine_names(); }
@@ -71,6 +96,22 @@ class PoolBalancer final : public Balancer {
   }
 
  private:
+  // Whether the last of these stages is known to be too short to gain. A mistake about a background
+  // job would be made for its whole loop, so there only the files that it names are believed.
+  bool is_brief(std::span<const Glimpse> stages, bool beneath_ampersand) const {
+    const Glimpse& last = stages.back();
+    const auto& notices = view_.board().brief;
+    if (notices.empty() || last.is_traced) return false;
+    const auto notice = notices.find(planner::short_hash(last.program, last.argv.subspan(1)));
+    if (notice == notices.end()) return false;
+    for (auto stage = stages.rbegin(); stage != stages.rend() && !stage->argv.empty(); ++stage) {
+      if (const uint64_t bytes = remote::input_size(stage->argv, stage->is_redirected))
+        return bytes <= notice->second.most_bytes;
+      if (beneath_ampersand) return false;
+    }
+    return notice->second.unsized;
+  }
+
   const remote::PoolView& pool() {
     view_.update(variable_("LB_DIR"));
     return view_;

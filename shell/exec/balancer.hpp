@@ -20,6 +20,16 @@ struct ExpandedCommand {
   std::string wanted_machine;            // LB_ON, exported or not
   int trace_fd = -1;                     // under LB_TRACE: standard error, before redirections
   bool has_redirections = false;
+  bool only_saves_output = false;  // its redirections send output to files of its own, and no more
+};
+
+// As much of a command as costs nothing to know.
+struct Glimpse {
+  std::string_view program;
+  std::span<const std::string> argv;
+  std::string_view wanted_machine;
+  bool is_traced = false;
+  bool is_redirected = false;  // and its redirections are in force
 };
 
 // A pipeline; a lone command is a pipeline of one. A stage without a value needs the shell (it is
@@ -61,11 +71,13 @@ class Balancer {
  public:
   virtual ~Balancer() = default;
 
-  // Asked before every external command, so it must cost next to nothing.
-  virtual bool might_move(std::string_view program, std::string_view wanted_machine) = 0;
+  // Asked before every external command or pipeline, so it must cost next to nothing.
+  virtual bool might_move(std::span<const Glimpse> stages, bool beneath_ampersand) = 0;
   // Places the first step; the others are what will follow it. Null means that all runs here.
   // `beneath_ampersand` is also true inside a subshell or function that was started with `&`.
   virtual std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) = 0;
+  // Before a further background job. It may take a moment, if jobs are piling up that wait.
+  virtual void keep_pace(size_t running_jobs) = 0;
   // The text for --plan: the query for these steps, and the reply.
   virtual std::string describe(std::span<const Step> steps) = 0;
   // For completion.

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/wait.h>
 
+#include <utility>
+
 #include "shell/exec/balancer.hpp"
 #include "shell/exec/external.hpp"
 #include "shell/exec/trap_actions.hpp"
@@ -68,7 +70,7 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   }
   if (role == Role::Background) {
     shell.beneath_ampersand = true;
-    shell.frame.upcoming = nullptr;
+    shell.after_ampersand = std::exchange(shell.frame.upcoming, nullptr);
     if (!controlled) detach_from_keyboard(shell, job.processes.empty());
   }
   return true;

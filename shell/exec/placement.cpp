@@ -21,13 +21,24 @@ enum class When { Now, Later };
 
 bool needs_shell(const Symbol& name) { return name.builtin || name.function.body; }
 
+bool is_tracing(Shell& shell) {
+  const std::string& trace = shell.value_of("LB_TRACE").text();
+  return !trace.empty() && trace != "0";
+}
+
+bool saves_output(const parser::Redirection& redirection) {
+  using enum parser::Redirection::Kind;
+  const bool is_output = redirection.fd == STDOUT_FILENO || redirection.fd == STDERR_FILENO;
+  return is_output && !redirection.fd_variable &&
+         (redirection.kind == Write || redirection.kind == Clobber);
+}
+
 ExpandedCommand describe(Shell& shell, std::string path, Args args, bool has_redirections,
                          When when) {
-  const std::string& trace = shell.value_of("LB_TRACE").text();
   ExpandedCommand command{.program = std::move(path),
                           .argv = {args.begin(), args.end()},
                           .wanted_machine = shell.wanted_machine.text(),
-                          .trace_fd = !trace.empty() && trace != "0" ? STDERR_FILENO : -1,
+                          .trace_fd = is_tracing(shell) ? STDERR_FILENO : -1,
                           .has_redirections = has_redirections};
   if (when == When::Now) {
     for (char* const* entry = shell.variables.environment(); *entry; ++entry) {
@@ -64,7 +75,10 @@ std::optional<ExpandedCommand> expand_stage(Shell& shell, const Command& stage, 
     if (args.empty() || needs_shell(shell.symbols.intern(args[0]))) return std::nullopt;
     const Variables::Scope scope(shell.variables);
     assign_for_command(shell, command.assignments);
-    return describe(shell, shell.programs.find(args[0]), args, !command.redirections.empty(), when);
+    ExpandedCommand expanded =
+        describe(shell, shell.programs.find(args[0]), args, !command.redirections.empty(), when);
+    expanded.only_saves_output = std::ranges::all_of(command.redirections, saves_output);
+    return expanded;
   } catch (const Error&) {
     return std::nullopt;  // the stage meets the same error in its own process, and reports it
   }
@@ -89,13 +103,18 @@ std::unique_ptr<Dispatch> place(Shell& shell, Step step) {
   step.location = shell.location();
   std::vector<Step> steps;
   steps.push_back(std::move(step));
-  bool foreseeable = !steps.front().background;
-  for (const Upcoming* list = shell.frame.upcoming; list && foreseeable; list = list->outer) {
+  const bool background = shell.beneath_ampersand || steps.front().background;
+  const Upcoming* list = shell.frame.upcoming;
+  if (!list && shell.beneath_ampersand) {
+    steps.front().background = true;
+    list = shell.after_ampersand;
+  }
+  for (bool foreseeable = true; list && foreseeable; list = list->outer) {
     foreseeable = std::ranges::all_of(list->commands, [&](const Command* command) {
       return foresee(shell, *command, steps, kMostStepsForeseen);
     });
   }
-  return shell.balancer->place(steps, shell.beneath_ampersand || steps.front().background);
+  return shell.balancer->place(steps, background);
 }
 
 }  // namespace
@@ -139,15 +158,21 @@ bool foresee(Shell& shell, const Command& command, std::vector<Step>& steps, siz
 }
 
 std::unique_ptr<Dispatch> place_pipeline(Shell& shell, const Step& step) {
-  const bool any_might_move = std::ranges::any_of(step.stages, [&](const auto& stage) {
-    return stage && shell.balancer->might_move(stage->program, stage->wanted_machine);
-  });
-  return any_might_move ? place(shell, step) : nullptr;
+  std::vector<Glimpse> glimpses;
+  for (const auto& stage : step.stages) {
+    glimpses.push_back(
+        stage ? Glimpse{stage->program, stage->argv, stage->wanted_machine, stage->trace_fd >= 0}
+              : Glimpse{.wanted_machine = "local"});
+  }
+  const bool background = shell.beneath_ampersand || step.background;
+  return shell.balancer->might_move(glimpses, background) ? place(shell, step) : nullptr;
 }
 
 std::unique_ptr<Dispatch> place_command(Shell& shell, const std::string& path, Args args,
                                         bool has_redirections) {
-  if (!shell.balancer->might_move(path, shell.wanted_machine.text())) return nullptr;
+  const Glimpse glimpse{path, args, shell.wanted_machine.text(), is_tracing(shell),
+                        has_redirections};
+  if (!shell.balancer->might_move({&glimpse, 1}, shell.beneath_ampersand)) return nullptr;
   Step step;
   auto& command =
       step.stages.emplace_back(describe(shell, path, args, has_redirections, When::Now));

@@ -23,6 +23,7 @@ class JobTable {
   void make_current(Job& job) { job.last_touched = ++clock_; }
 
   // By number. A subshell can list its parent's until it starts one, but cannot wait for them.
+  size_t unfinished() const { return inherited_ ? 0 : jobs_.size() - finished_; }
   std::map<int, Job>& all() { return jobs_; }
   bool is_inherited() const { return inherited_; }
   void enter_subshell() { inherited_ = true; }

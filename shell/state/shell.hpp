@@ -130,6 +130,7 @@ struct Shell {
   bool in_subshell = false;
   bool controls_jobs = false;  // unlike the option, this does not pass to a subshell
   bool beneath_ampersand = false;
+  const Upcoming* after_ampersand = nullptr;  // what the shell that forked this one goes on with
   // The lists among the operands of the declaration that is running.
   std::span<std::pair<const std::string*, ArrayValues>> array_operands;
   std::optional<RunningTrap> running_trap;

@@ -197,7 +197,8 @@ class HostPool(Pool):
         self.machines = machines or self.machines
         self.env["TESTBED"] = os.environ.get("TESTBED", f"t{os.getpid()}")
         try:
-            self.testbed("up", *(f"{host}:{cores}" for host in self.machines))
+            quotas = cores if isinstance(cores, dict) else dict.fromkeys(self.machines, cores)
+            self.testbed("up", *(f"{host}:{quotas[host]}" for host in self.machines))
         except subprocess.CalledProcessError as error:
             self.remove()
             raise unittest.SkipTest(f"test hosts cannot be made here: {error.stderr}") from error

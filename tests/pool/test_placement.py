@@ -85,15 +85,6 @@ class Loopback(PoolTest):
     def test_a_pinned_task_is_reported_as_placed(self):
         self.assertRegex(self.plan("LB_ON=n3 cat f | gzip"), r"(?s)0-NOPL \S+/cat f\n1 .*PLAC\n0 n3\n.*ENDx.*PLAC\n1 ")
 
-    def test_lbtim_learns_from_finished_tasks(self):
-        def ask(words):
-            return self.pool.talk("n1", "lbtim", f"FROM USER n1\nTOxx TIMx n1\nTASK\n0 {words}\nENDx\n")
-
-        self.assertIn("INFO\n0 NONE\n", ask("/usr/bin/factor"))
-        self.check("LB_ON=n2 /usr/bin/factor -- 6", "6: 2 3\n")
-        wait_until(lambda: "INFO\n0 EXCT " in ask("/usr/bin/factor -- 8"), "lbtim knows it")
-        self.assertIn("INFO\n0 APRX ", ask("/usr/bin/factor -h"))
-
     def test_lbrun(self):
         def lbrun(*words):
             result = self.pool.run(["lbrun", *words])

@@ -100,7 +100,7 @@ class Rules(PoolTest):
         self.pool.configure("n1", "send", send.format("freemem:*-1"))
         self.assertIn("outside UNLOAD freemem:*-1", self.trace("seq 1"))
         self.pool.configure("n1", "send", send.format("freemem:1-*"))
-        self.assertIn("earliest expected finish", self.trace("seq 1"))
+        self.assertRegex(self.trace("seq 1"), "earliest expected finish|too short to gain")
         self.assertEqual(self.trace("sort"), "")
 
     def test_a_refused_command_is_placed_again(self):

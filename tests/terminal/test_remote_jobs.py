@@ -29,6 +29,13 @@ class RemoteJobsTest(TerminalTest):
         self.enter("bg; jobs", r".*Running \(on n2\) .*")
         self.enter("kill %1; wait %1", ".*", 143)
 
+    def test_jobs_says_that_one_is_waiting(self):
+        spinner = "LB_ON=any sh -c 'while :; do :; done'"
+        self.enter(f"{spinner} & until jobs >list; grep -q 'on n2' list; do :; done", ".*")
+        self.enter(f"{spinner} & until jobs >list; grep -q waiting list; do :; done; cat list",
+                   r".*\[1\] - Running \(on n2\) .*\[2\] \+ Running \(waiting\) .*")
+        self.enter("kill %1; until jobs %2 >list; grep -q 'on n2' list; do :; done; kill %2; wait %2", ".*", 143)
+
     def test_machine_names(self):
         self.send("LB_ON=n\t\t")
         self.expect("n1 +n2")

@@ -1,70 +1,25 @@
-#include "daemons/policy/scheduler.hpp"
-
-#include <catch2/catch.hpp>
-
-#include "daemons/policy/turnstile.hpp"
-#include "fake_programs.hpp"
+#include "origin.hpp"
 
 using namespace lb;
 using namespace lb::daemons;
 using namespace std::chrono_literals;
 using planner::Task;
 using wire::Refusal;
-using Counts = std::map<std::string, int>;
-
-namespace {
-
-const Task kXz{.words = {"/usr/bin/xz", "f"}, .input_bytes = 1'000'000};
-
-struct Origin {
-  Origin() {
-    scheduler.on_config({.eligible = {{"xz"}, {"sort"}, {"mine"}}, .placement = {"b", "c"}});
-    scheduler.on_loads({{"a", {}}, {"b", {}}, {"c", {}}, {"stranger", {}}});
-  }
-
-  std::string place(const Task& task, std::vector<wire::RefusedSend> refusals = {}) {
-    const wire::Query query{{{task}}, std::to_string(++jobs), directory, std::move(refusals)};
-    const std::string machine = scheduler.on_query(query, now).at(0).machine;
-    return machine.empty() ? "a" : machine;
-  }
-
-  Counts burst(const Task& task, int size) {
-    Counts counts;
-    while (size-- > 0) ++counts[place(task)];
-    return counts;
-  }
-
-  Scheduler scheduler{"a", fake_program};
-  Instant now;
-  std::string directory = "/home";
-  int jobs = 0;
-};
-
-}  // namespace
+using Names = std::vector<std::string>;
 
 TEST_CASE_METHOD(Origin, "a lone command stays, and a burst spreads over PLACEMENT") {
   CHECK(place(kXz) == "a");
   CHECK(burst(kXz, 8) == Counts{{"a", 2}, {"b", 3}, {"c", 3}});
 }
 
-TEST_CASE_METHOD(Origin, "the origin takes less of a long burst, since it has to send the rest") {
-  const Counts counts = burst(kXz, 300);
-  CHECK(counts.at("a") + 3 < counts.at("b"));
-}
-
 TEST_CASE_METHOD(Origin, "machines get work in proportion to their CPUs") {
-  scheduler.on_loads({{"a", {.ncpus = 0.5}}, {"b", {.ncpus = 1}}, {"c", {.ncpus = 2}}});
+  report({{"a", {.ncpus = 0.5}}, {"b", {.ncpus = 1}}, {"c", {.ncpus = 2}}});
   CHECK(burst({.words = kXz.words, .input_bytes = 100'000'000}, 70) ==
         Counts{{"a", 10}, {"b", 20}, {"c", 40}});
 }
 
-TEST_CASE_METHOD(Origin, "a large input counts for more") {
-  CHECK(place({.words = kXz.words, .input_bytes = 100'000'000}) == "a");
-  CHECK(burst(kXz, 10) == Counts{{"b", 5}, {"c", 5}});
-}
-
 TEST_CASE_METHOD(Origin, "others' load is avoided") {
-  scheduler.on_loads({{"a", {.busy = 1}}, {"b", {.busy = 1}}, {"c", {}}});
+  report({{"a", {.busy = 1}}, {"b", {.busy = 1}}, {"c", {}}});
   CHECK(place(kXz) == "c");
 }
 
@@ -75,7 +30,7 @@ TEST_CASE_METHOD(Origin, "a placement lapses unless it runs, and then counts unt
   scheduler.on_start({"2", 0}, {.words = kXz.words, .machine = "LOCL"}, now);
   now += 1min;
   CHECK(place(kXz) == "b");
-  scheduler.on_end({"2", 0});
+  scheduler.on_end({"2", 0}, now);
   CHECK(place(kXz) == "a");
 }
 
@@ -93,12 +48,12 @@ TEST_CASE_METHOD(Origin, "only eligible programs move, unless the user insists")
 
 TEST_CASE_METHOD(Origin, "without loads or a send file, all stays") {
   const bool has_loads = GENERATE(true, false);
-  has_loads ? scheduler.on_config({}) : scheduler.on_loads({});
+  has_loads ? scheduler.on_config({}, now) : report({});
   CHECK(burst({.words = kXz.words, .anywhere = true}, 3) == Counts{{"a", 3}});
 }
 
 TEST_CASE_METHOD(Origin, "a command that is known to be too short stays") {
-  scheduler.on_usage(kXz, {.cpu_us = 500});
+  teach(kXz, {.cpu_us = 500});
   CHECK(burst(kXz, 3) == Counts{{"a", 3}});
   CHECK(burst({.words = kXz.words, .input_bytes = 1'000'000'000}, 3).size() == 3);
 }
@@ -127,32 +82,51 @@ TEST_CASE_METHOD(Origin, "a machine that keeps refusing is tried less often") {
   }
 }
 
-TEST_CASE_METHOD(Origin, "the origin's share of a burst waits only while the rest is sent out") {
-  Turnstile turnstile;
-  std::vector<size_t> started;
-  for (size_t i = 0; i < 4; ++i)
-    turnstile.arrive({"here", i}, [&started, i] { started.push_back(i); });
-  place({.words = kXz.words, .anywhere = true});
-  now += 1s;
-  turnstile.admit(scheduler.whole_cpus(), scheduler.is_sending(now));
-  CHECK(started == std::vector<size_t>{0});
-  turnstile.leave({"here", 1});
-  turnstile.leave({"here", 0});
-  turnstile.admit(scheduler.whole_cpus(), scheduler.is_sending(now));
-  CHECK(started == std::vector<size_t>{0, 2});
-  scheduler.on_start({"1", 0}, {.words = kXz.words, .machine = "b"}, now);
-  turnstile.admit(scheduler.whole_cpus(), scheduler.is_sending(now));
-  CHECK(started == std::vector<size_t>{0, 2, 3});
+TEST_CASE_METHOD(Origin, "a lone command goes to a faster machine, but not to one barely so") {
+  report({{"a", {}}, {"b", {.speed = 1.1}}});
+  CHECK(place(kXz) == "a");
+  now += 1min;
+  report({{"a", {}}, {"b", {.speed = 1.1}}, {"c", {.speed = 1.5}}});
+  CHECK(place(kXz) == "c");
 }
 
-TEST_CASE("costs are exact for known flags, approximate for others, and bounded") {
-  CostTable costs;
-  CHECK_FALSE(costs.estimate(kXz));
-  costs.learn(kXz, {.cpu_us = 1'000'000});
-  CHECK(costs.estimate({{"/usr/bin/xz", "other"}})->exact);
-  CHECK_FALSE(costs.estimate({{"/usr/bin/xz", "-9"}})->exact);
-  CHECK(costs.estimate({.words = kXz.words, .input_bytes = 2'000'000})->usage.cpu_us ==
-        Approx(2e6).epsilon(0.02));
-  for (int i = 0; i < 5000; ++i) costs.learn({{std::to_string(i)}}, {});
-  CHECK_FALSE(costs.estimate(kXz));
+TEST_CASE_METHOD(Origin, "a machine without the memory is passed over") {
+  teach(kXz, {1'000'000, 1'000'000, 700'000});
+  report({{"a", {.freemem = 500'000}}, {"b", {.freemem = 500'000}}, {"c", {.freemem = 1'500'000}}});
+  CHECK(burst(kXz, 2) == Counts{{"c", 2}});
+}
+
+TEST_CASE_METHOD(Origin,
+                 "stages spread if they compute, and stay together if they only move bytes") {
+  const Task first{.words = {"/usr/bin/xz", "-d", "f"}, .input_bytes = 1'000'000'000};
+  const Task second{.words = {"/usr/bin/sort"}, .input_bytes = first.input_bytes};
+  const uint64_t cpu_us = GENERATE(1'000'000, 100'000'000);
+  teach(first, {cpu_us});
+  teach(second, {cpu_us});
+  report({{"a", {.busy = 1}}, {"b", {}}, {"c", {}}});
+  const Names placed = place_all({{first, {second.words}}, {{0, 1}}});
+  CHECK_FALSE(contains(placed, "a"));
+  CHECK((placed[0] == placed[1]) == (cpu_us == 1'000'000));
+}
+
+TEST_CASE_METHOD(Origin, "a stage stays with a local neighbour that gives it much") {
+  const Task sort{.words = {"/usr/bin/sort"}, .input_bytes = 1'000'000'000};
+  const Task cat{.words = {"/bin/cat", "f"}, .input_bytes = sort.input_bytes};
+  teach(sort, {1'000'000});
+  teach(cat, {500'000});
+  CHECK(place_all({{cat, {sort.words}}, {{0, 1}}}) == Names{"a", "a"});
+}
+
+TEST_CASE_METHOD(Origin, "a command makes way for NOPL tasks that will run beside it") {
+  const Task local{.words = {"/bin/make"}, .later = true};
+  teach(local, {5'000'000});
+  SECTION("one that cannot leave") { CHECK(place_all({{kXz, local}}) != Names{"a"}); }
+  SECTION("but not one that waits for its end") {
+    CHECK(place_all({{kXz, local}, {}, {{0, 1}}}) == Names{"a"});
+  }
+  SECTION("a heavier one, which should have the fast machine") {
+    report({{"a", {}}, {"b", {.speed = 1.5}}});
+    CHECK(place_all({{kXz, {.words = kXz.words, .later = true, .input_bytes = 50'000'000}}}) ==
+          Names{"a"});
+  }
 }

@@ -1,0 +1,63 @@
+#include "daemons/lbsm/publisher.hpp"
+
+#include <system_error>
+#include <utility>
+
+#include "daemons/config/guarded_files.hpp"
+
+namespace lb::daemons {
+
+constexpr Milliseconds kShortestPause{20};
+constexpr Milliseconds kLifeOfNotice{2000};
+constexpr size_t kMostNotices = 64;
+
+Publisher::~Publisher() { ::unlink(daemon_.dir().eligible_list().c_str()); }
+
+void Publisher::set_eligible(const std::vector<Name>& names) {
+  board_.eligible.clear();
+  for (const Name& name : names) board_.add_eligible(name.text);
+  write();
+}
+
+void Publisher::set_pause(Milliseconds pause) {
+  const auto news = static_cast<uint64_t>(pause.count());
+  const auto [less, more] = std::minmax(news, board_.pause_ms);
+  if (4 * (more - less) <= more) return;
+  board_.pause_ms = news;
+  write_soon();
+}
+
+void Publisher::note_brief(uint32_t hash, uint64_t input_bytes) {
+  constexpr uint64_t kTrifle = 8192;
+  if (board_.brief.size() >= kMostNotices && !board_.brief.contains(hash)) return;
+  lapses_.try_emplace(hash, Clock::now() + kLifeOfNotice);
+  remote::NoticeBoard::Brief& notice = board_.brief[hash];
+  if (input_bytes == 0 ? std::exchange(notice.unsized, true) : input_bytes <= notice.most_bytes)
+    return;
+  if (input_bytes > 0) notice.most_bytes = input_bytes + input_bytes / 2 + kTrifle;
+  write_soon();
+}
+
+void Publisher::write_soon() {
+  if (Clock::now() - written_ >= kShortestPause) return write();
+  if (!std::exchange(due_, true)) timer_.after(kShortestPause, [this] { write(); });
+}
+
+void Publisher::write() {
+  written_ = Clock::now();
+  due_ = false;
+  std::erase_if(lapses_, [&](const auto& notice) {
+    return notice.second <= written_ && board_.brief.erase(notice.first) > 0;
+  });
+  timer_.cancel();
+  if (!lapses_.empty()) timer_.after(kLifeOfNotice, [this] { write(); });
+  try {
+    install_file(daemon_.dir().eligible_list(), board_.text(),
+                 daemon_.dir().is_site() ? 0644 : 0600);
+    failed_ = false;
+  } catch (const std::system_error& error) {
+    if (!std::exchange(failed_, true)) log_warning(error.what());
+  }
+}
+
+}  // namespace lb::daemons

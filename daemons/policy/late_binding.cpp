@@ -1,0 +1,130 @@
+#include "daemons/policy/late_binding.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "daemons/policy/earliest_finish.hpp"
+
+namespace lb::daemons {
+namespace {
+
+constexpr double kShortSeconds = 0.15;
+constexpr double kDeepestPrefetch = 8;
+// A bird in the hand: estimates are no better than this.
+constexpr double kTolerance = 1.03;
+
+Choice all_on(const Job& job, const Machine& machine) {
+  Choice choice;
+  for (const Job::Task& task : job.tasks)
+    choice.push_back(task.machine != nullptr ? task.machine : &machine);
+  return choice;
+}
+
+}  // namespace
+
+bool may_all_use(const Job& job, const Machine& machine) {
+  for (size_t task = 0; task < job.tasks.size(); ++task) {
+    if (job.tasks[task].machine == nullptr && !job.may_use(task, machine)) return false;
+  }
+  return true;
+}
+
+Demand joint_demand(const Job& job) {
+  Demand joint{.steady = true};
+  for (const Job::Task& task : job.tasks) {
+    if (task.machine != nullptr) continue;
+    joint.work += task.demand.work;
+    joint.peak_kb += task.demand.peak_kb;
+    joint.guessed |= task.demand.guessed;
+    joint.steady &= task.demand.steady;
+  }
+  return joint;
+}
+
+bool has_slot(const Machine& machine, const Demand& demand, Instant now) {
+  if (machine.awake() < machine.slots()) return true;
+  const double seconds = demand.work / machine.pace(1);
+  if (!demand.steady || seconds > kShortSeconds || machine.is_origin() ||
+      !machine.runs_only_short_tasks(kShortSeconds))
+    return false;
+  const double depth =
+      std::min(1 + std::ceil(2 * machine.turnaround() / seconds), kDeepestPrefetch);
+  const auto slots = static_cast<double>(machine.slots());
+  const auto awake = static_cast<double>(machine.awake());
+  // Tasks that start together end together, and then leave the machine idle after all.
+  const bool is_staggered = awake < 2 * slots || seconds_between(machine.last_arrival(), now) >
+                                                     0.5 * seconds / slots;
+  return awake < slots * depth && is_staggered;
+}
+
+bool must_wait_for_memory(const Machine& machine, const Demand& demand) {
+  return machine.tenants() > 0 && !machine.has_memory_for(demand.peak_kb);
+}
+
+void Timetable::Row::add(double work) {
+  if (slots.size() < machine->usual_slots()) {
+    slots.push_back(work);
+  } else {
+    std::ranges::pop_heap(slots, std::greater());
+    slots.back() += work;
+  }
+  std::ranges::push_heap(slots, std::greater());
+}
+
+double Timetable::Row::finish(double work) const {
+  const bool has_empty_slot = slots.size() < machine->usual_slots();
+  const auto sharing = static_cast<double>(slots.size() + (has_empty_slot ? 1 : 0));
+  return ((has_empty_slot ? 0 : slots.front()) + work) / machine->pace(sharing);
+}
+
+Timetable::Timetable(const std::vector<const Machine*>& machines, double waiting_work,
+                     bool origin_rests, Instant now)
+    : origin_rests_(origin_rests), now_(now) {
+  double work = waiting_work;
+  double pace = 0;
+  rows_.reserve(machines.size());
+  for (const Machine* machine : machines) {
+    Row& row = rows_.emplace_back(Row{machine, machine->backlog(now)});
+    for (const double left : row.backlog.left) {
+      row.add(left * row.backlog.weight);
+      work += left * row.backlog.weight;
+    }
+    const auto slots = static_cast<double>(machine->usual_slots());
+    pace += slots * machine->pace(slots);
+    // Tasks of unknown cost are taken to be alike, and the one that is furthest to be half done.
+    least_guess_ = std::max(least_guess_, 2 * row.backlog.longest_guessed);
+  }
+  horizon_ = work / pace;
+}
+
+const Machine* Timetable::offer(const Job& job, bool heeds_memory) {
+  Demand demand = joint_demand(job);
+  if (demand.guessed) demand.work = std::max(demand.work, least_guess_);
+  // Until the origin's own tasks show that the estimate is wrong.
+  const bool too_short = demand.work < kTooShort && rows_[0].finish(0) < kShortSeconds &&
+                         may_all_use(job, *rows_[0].machine);
+  constexpr double kNever = std::numeric_limits<double>::infinity();
+  std::pair<double, Row*> best{kNever, nullptr};
+  std::pair<double, Row*> best_free{kNever, nullptr};
+  const auto weigh = [&](Row& row) {
+    const Machine& machine = *row.machine;
+    const bool waits_for_memory = heeds_memory && must_wait_for_memory(machine, demand);
+    const double finish =
+        row.finish(demand.work) * (waits_for_memory ? 1 : memory_penalty(machine, demand.peak_kb)) +
+        carriage_seconds(job, all_on(job, machine));
+    if (finish < best.first) best = {finish, &row};
+    const bool rests = origin_rests_ && machine.is_origin() && !too_short && demand.steady;
+    if (finish < best_free.first && !waits_for_memory && !rests && has_slot(machine, demand, now_))
+      best_free = {finish, &row};
+  };
+  for (Row& row : std::span(rows_).first(too_short ? 1 : rows_.size())) {
+    if (may_all_use(job, *row.machine)) weigh(row);
+  }
+  if (best.second == nullptr) weigh(rows_[0]);
+  if (best_free.first <= std::max(best.first * kTolerance, horizon_))
+    return best_free.second->machine;
+  best.second->add(demand.work);
+  return nullptr;
+}
+
+}  // namespace lb::daemons

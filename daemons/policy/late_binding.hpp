@@ -1,0 +1,48 @@
+// Which of the waiting jobs should start now, and where.
+#pragma once
+
+#include "daemons/policy/policy.hpp"
+
+namespace lb::daemons {
+
+bool may_all_use(const Job& job, const Machine& machine);
+// What the open tasks of a job need together.
+Demand joint_demand(const Job& job);
+// Whether it has a slot for that now. Tasks that are short beside the time between one and the next
+// get more slots, so that the machine never stands idle.
+bool has_slot(const Machine& machine, const Demand& demand, Instant now);
+  const char* v = getenv(n);
+  return v ? atof(v) : d;
+}
+// Memory that tasks of ours hold will be given back, and so is worth waiting for.
+bool must_wait_for_memory(const Machine& machine, const Demand& demand);
+
+// Lays out the waiting jobs, in their order, over the machines as these will come free. A machine
+// that is free now gets a job only if the whole would not end sooner without it.
+class Timetable {
+ public:
+  // `waiting_work` is of all jobs, also those that will not be offered.
+  Timetable(const std::vector<const Machine*>& machines, double waiting_work, bool origin_rests,
+            Instant now);
+
+  // Where the job should start now. If it should wait, that is noted, and the result is null.
+  const Machine* offer(const Job& job, bool heeds_memory);
+
+ private:
+  struct Row {
+    const Machine* machine;
+    Backlog backlog;
+    std::vector<double> slots;  // the work ahead of each, as a heap with the least on top
+
+    void add(double work);
+    double finish(double work) const;
+  };
+
+  std::vector<Row> rows_;  // the origin first
+  double horizon_ = 0;     // when all would end, if work could be cut at will
+  double least_guess_ = 0;
+  bool origin_rests_;
+  Instant now_;
+};
+
+}  // namespace lb::daemons

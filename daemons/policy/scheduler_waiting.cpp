@@ -1,0 +1,257 @@
+// Background jobs, from their arrival until they may start.
+#include <cmath>
+
+#include "daemons/policy/earliest_finish.hpp"
+#include "daemons/policy/late_binding.hpp"
+#include "daemons/policy/scheduler.hpp"
+#include "planner/signature.hpp"
+
+namespace lb::daemons {
+namespace {
+
+using Lane = WaitingRoom::Lane;
+using Waiter = WaitingRoom::Waiter;
+
+constexpr std::chrono::seconds kLongestStall{5};
+// Jobs beyond these count only by their work.
+constexpr size_t kMostPlanned = 48;
+
+// Of the origin's CPU time: to fork a job and queue it, and for all that it takes to send one.
+constexpr double kForkSeconds = 0.0008;
+constexpr double kSendSeconds = 0.0016;
+
+// The task that a job waits for: an open one, or else one that is sent back to wait for the origin.
+size_t leading_task(const Inquiry& inquiry) {
+  const auto open = std::ranges::find_if(inquiry.tasks, &Inquiry::Task::open);
+  const auto placed = std::ranges::find_if(inquiry.query.graph.tasks, [](const auto& task) {
+    return !task.machine.empty() && task.machine != wire::kLocal;
+  });
+  if (open != inquiry.tasks.end()) return open - inquiry.tasks.begin();
+  return (placed - inquiry.query.graph.tasks.begin()) % inquiry.tasks.size();
+}
+
+}  // namespace
+
+void Scheduler::set_policy(std::unique_ptr<Policy> policy, Instant now) {
+  policy_ = policy ? std::move(policy) : std::make_unique<EarliestFinish>();
+  reseat([](const auto& /*lane*/) { return SIZE_MAX; }, "", now);
+}
+
+std::optional<std::vector<wire::Placement>> Scheduler::on_wait(wire::Query query,
+                                                               const std::string& script,
+                                                               Instant now, Asker asker) {
+  Inquiry inquiry = examine(std::move(query), std::move(asker), true, now);
+  const size_t leader = leading_task(inquiry);
+  const planner::Task& asked = inquiry.query.graph.tasks[leader];
+  const bool is_open = inquiry.tasks[leader].open;
+  if (!is_open && asked.machine != machines_.origin().name()) return book(inquiry, "", true, now);
+  const uint64_t shape = planner::shape_hash(asked.words);
+  // One that was turned back has had its turn.
+  const bool is_back = !is_open || !inquiry.query.refusals.empty();
+  seat({std::move(inquiry), is_back ? now - std::chrono::hours(1) : now, shape}, script, now);
+  return std::nullopt;
+}
+
+void Scheduler::seat(Waiter waiter, const std::string& script, Instant now) {
+  Inquiry& inquiry = waiter.inquiry;
+  const Inquiry::Task& leader = inquiry.tasks[leading_task(inquiry)];
+  if (leader.open && leader.machine.empty() && !policy_->binds_late())
+    bind(inquiry, policy_->place(job_of(inquiry, now), machines_, now));
+  const WaitingRoom::Name lane{script, leader.machine};
+  room_.enter(lane, std::move(waiter), now);
+}
+
+// Takes jobs from the front of lanes, and binds them to that machine, or else places them anew.
+void Scheduler::reseat(const std::function<size_t(const WaitingRoom::Name&)>& how_many,
+                       const std::string& machine, Instant now) {
+  const Machine* target = machines_.find(machine);
+  std::vector<std::pair<std::string, std::string>> moved;
+  for (const auto& [name, lane] : room_.lanes()) {
+    size_t count = how_many(name);
+    for (auto seat = lane.queue.begin(); seat != lane.queue.end() && count > 0; ++seat) {
+      const Inquiry& inquiry = seat->second.inquiry;
+      if (target != nullptr && !may_all_use(job_of(inquiry, now), *target)) continue;
+      moved.emplace_back(inquiry.query.job, name.script);
+      --count;
+    }
+  }
+  for (const auto& [job, script] : moved) {
+    std::optional<Waiter> waiter = room_.leave(job);
+    for (Inquiry::Task& task : waiter->inquiry.tasks) {
+      if (task.open) task.machine = machine;
+    }
+    seat(std::move(*waiter), script, now);
+  }
+}
+
+std::vector<Grant> Scheduler::admit(Instant now) {
+  std::vector<Grant> grants;
+  std::vector<WaitingRoom::Lanes::iterator> lanes;
+  for (auto lane = room_.lanes().begin(); lane != room_.lanes().end(); ++lane)
+    lanes.push_back(lane);
+  const auto claim = [&](WaitingRoom::Lanes::iterator lane) {
+    return std::pair(ledger_.tasks_of(lane->first.script), lane->second.opened_or_moved);
+  };
+  const auto is_behind = [&](auto one, auto other) { return claim(one) > claim(other); };
+  std::ranges::make_heap(lanes, is_behind);
+  while (!lanes.empty()) {
+    std::ranges::pop_heap(lanes, is_behind);
+    auto& [name, lane] = *lanes.back();
+    const bool has_more = lane.queue.size() > 1;
+    auto granted = admit_from(name, lane, now);
+    if (granted && has_more) {
+      std::ranges::push_heap(lanes, is_behind);
+    } else {
+      lanes.pop_back();
+    }
+    if (granted) grants.push_back(std::move(*granted));
+  }
+  return grants;
+}
+
+std::optional<Grant> Scheduler::admit_from(const WaitingRoom::Name& name, Lane& lane, Instant now) {
+  Waiter& first = lane.queue.begin()->second;
+  const bool heeds_memory = lane.memory_passes == 0;
+  const Demand demand = first.inquiry.tasks[leading_task(first.inquiry)].demand;
+  const auto hosts = hosts_for(name, first.inquiry, now);
+  const auto has_memory = [&](const Machine* host) { return host->has_memory_for(demand.peak_kb); };
+  const auto sleepy = sleepers_to_come_.find(first.shape);
+  if (sleepy != sleepers_to_come_.end() && std::ranges::any_of(hosts, has_memory)) {
+    if (--sleepy->second == 0) sleepers_to_come_.erase(sleepy);
+    if (name.machine.empty())
+      bind(first.inquiry, policy_->place(job_of(first.inquiry, now), machines_, now));
+    return grant(name.script, lane, first, false, now);
+  }
+  if (std::ranges::none_of(hosts,
+                           [&](const Machine* host) { return has_slot(*host, demand, now); }))
+    return std::nullopt;
+  if (!name.machine.empty()) {
+    if (heeds_memory && must_wait_for_memory(*hosts[0], demand)) return std::nullopt;
+    return grant(name.script, lane, first, true, now);
+  }
+
+  // At the end of a burst there is little left to send.
+  const bool origin_rests =
+      now < origin_rests_until_ && ledger_.size() > 0 && room_.size() > hosts.size();
+  Timetable timetable(hosts, room_.work(), origin_rests, now);
+  size_t planned = 0;
+  for (auto& [rank, waiter] : lane.queue) {
+    if (++planned > kMostPlanned) break;
+    const Job job = job_of(waiter.inquiry, now);
+    const Machine* machine = timetable.offer(job, heeds_memory);
+    if (machine == nullptr) continue;
+    Choice choice(job.tasks.size(), machine);
+    // With nobody behind it, a job may spread its stages, or make way for what follows it.
+    if (room_.size() == 1 && job.tasks.size() + job.rivals.size() > 1) {
+      Job free = job;
+      free.may_use = [&](size_t task, const Machine& other) {
+        return (&other == machine || other.awake() < other.slots()) && job.may_use(task, other);
+      };
+      choice = policy_->place(free, machines_, now);
+    }
+    if (machine->is_origin()) spare_origin(joint_demand(job), now);
+    bind(waiter.inquiry, choice);
+    return grant(name.script, lane, waiter, true, now);
+  }
+  return std::nullopt;
+}
+
+std::vector<const Machine*> Scheduler::hosts_for(const WaitingRoom::Name& lane,
+                                                 const Inquiry& inquiry, Instant now) const {
+  if (!lane.machine.empty()) {
+    const Machine* machine = machines_.find(lane.machine);
+    return machine != nullptr ? std::vector{machine} : std::vector<const Machine*>();
+  }
+  const size_t task = leading_task(inquiry);
+  const bool is_small = machines_.all().size() <= kShortlist + 1;
+  return machines_.most_promising(kShortlist, [&](const Machine& machine) {
+    return is_small || may_use(inquiry, task, machine, now);
+  });
+}
+
+Grant Scheduler::grant(std::string script, Lane& lane, Waiter& waiter, bool awake, Instant now) {
+  if (&waiter == &lane.queue.begin()->second) lane.opened_or_moved = lane.quiet_since = now;
+  if (lane.memory_passes > 0) --lane.memory_passes;
+  Grant granted{waiter.inquiry.query.job, book(waiter.inquiry, script, awake, now)};
+  room_.leave(granted.job);
+  return granted;
+}
+
+// A loop that forks as fast as it can would starve the sending of the jobs that it has forked. And
+// each waiting job is a process, so the loop must not run far ahead. Nothing depends on the pause
+// being short: a shell whose jobs all ran at once would be slowed much more.
+std::chrono::milliseconds Scheduler::pause_between_jobs() const {
+  constexpr double kShareForForking = 0.3;
+  constexpr double kJobsPerMillisecond = 50;
+  const auto waiting = static_cast<double>(room_.size());
+  if (room_.size() < 8 + ledger_.size() / 2) return {};
+  const double forking_ms =
+      1e3 * kForkSeconds / (kShareForForking * machines_.origin().load().ncpus);
+  return std::chrono::milliseconds(
+      std::lround(std::max(forking_ms, (waiting - 200) / kJobsPerMillisecond)));
+}
+
+// If keeping the others supplied takes much of the origin, its own tasks get only the rest.
+void Scheduler::spare_origin(const Demand& demand, Instant now) {
+  double sending = 0;
+  for (const Machine* machine : machines_.most_promising(kShortlist, &Machine::tenants)) {
+    const auto slots = static_cast<double>(machine->usual_slots());
+    if (!machine->is_origin())
+      sending += kSendSeconds * slots * machine->pace(slots) / (demand.work + kSendSeconds);
+  }
+  const double cpus = machines_.origin().load().ncpus;
+  if (!demand.steady || demand.work < kTooShort || sending < cpus * 0.4) return;
+  const std::chrono::duration<double> rest((demand.work + kSendSeconds) /
+                                           std::max(cpus - sending, cpus / 50));
+  origin_rests_until_ = now + std::chrono::duration_cast<Instant::duration>(rest);
+}
+
+void Scheduler::on_tick(Instant now) {
+  ledger_.expire(now);
+  refusals_.expire(now);
+  for (const Ledger::Entry* sleeper : ledger_.settle_sleepers(now)) note_sleeper(*sleeper);
+  if (room_.size() == 0) return sleepers_to_come_.clear();
+
+  reseat(
+      [&](const WaitingRoom::Name& lane) {
+        return !lane.machine.empty() && machines_.find(lane.machine) == nullptr ? SIZE_MAX : 0;
+      },
+      "", now);
+  for (const Transfer& transfer : policy_->rebalance(machines_, now)) {
+    size_t left = transfer.tasks;
+    reseat(
+        [&](const WaitingRoom::Name& lane) -> size_t {
+          if (lane.machine != transfer.from->name()) return 0;
+          const size_t count = std::min(left, room_.lanes().at(lane).queue.size());
+          left -= count;
+          return count;
+        },
+        transfer.to->name(), now);
+  }
+  for (auto& [name, lane] : room_.lanes()) {
+    if (now - lane.quiet_since >= kLongestStall) break_stall(name, lane, now);
+  }
+}
+
+// The running tasks may be spinning until a waiting one acts.
+void Scheduler::break_stall(const WaitingRoom::Name& name, Lane& lane, Instant now) {
+  lane.quiet_since = now;
+  const Inquiry& first = lane.queue.begin()->second.inquiry;
+  bool in_doubt = false;
+  for (const Machine* host : hosts_for(name, first, now)) {
+    machines_.change(host->name(), [&](Machine& machine) {
+      in_doubt |= machine.lend_slots(now - kLongestStall + std::chrono::seconds(1), now);
+    });
+  }
+  if (in_doubt) lane.memory_passes = size_t{1} << std::min<size_t>(lane.stalls++, 20);
+}
+
+// Each task that only sleeps lets two more of its kind start, so that a loop of them is not held up
+// by one look after another.
+void Scheduler::note_sleeper(const Ledger::Entry& entry) {
+  constexpr double kStartingSeconds = 0.03;
+  if (room_.size() > 0 && !entry.script.empty() && entry.tenant->cpu_seconds < kStartingSeconds)
+    sleepers_to_come_[entry.shape] += 2;
+}
+
+}  // namespace lb::daemons
