@@ -11,6 +11,8 @@ lb_part(daemons/policy USES lb_daemons_config)
 
 lb_part(daemons/accounts USES lb_daemons_config)
 
+lb_part(daemons/sim USES lb_daemons_accounts lb_daemons_policy PRIVATE fmt::fmt)
+
 lb_part(daemons/common
   USES lb_daemons_config
   PRIVATE Boost::headers CLI11::CLI11 spdlog::spdlog Threads::Threads)

@@ -11,6 +11,7 @@
 #include "daemons/lbc/host_agent.hpp"
 #include "daemons/lbc/node_agent.hpp"
 #include "daemons/lbc/reports.hpp"
+#include "daemons/lbc/sim_options.hpp"
 #include "remote/wire/codec.hpp"
 
 namespace lb::daemons {
@@ -57,6 +58,7 @@ class CommandLine {
     add_control();
     add_rules();
     add_site();
+    add_sim_command(app_, as_json_, action_);
     add_host_step();
   }
 

@@ -36,6 +36,11 @@ json::object machine_object(const MachineReport& report, Detail detail) {
                      {"ncpus", load->ncpus},
                      {"busy", load->busy}};
   }
+  if (const auto& ring = report.ring) {
+    entry["ring"] = {{"scheme", text(ring->scheme)},   {"rounds", ring->rounds},
+                     {"messages", ring->messages},     {"machines", ring->machines},
+                     {"mean_ncpus", ring->mean.ncpus}, {"mean_busy", ring->mean.busy}};
+  }
   entry["problems"] = texts(report.problems);
   if (detail == Detail::kProblems) {
     entry["refusals"] = report.refusals;

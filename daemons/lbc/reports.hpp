@@ -14,9 +14,19 @@ struct RunningTask {
   std::vector<std::string> words;  // only the first, for another user's task
 };
 
+// What a machine has learnt on the ring of loads.
+struct RingReport {
+  std::string scheme;
+  uint64_t rounds = 0;
+  uint64_t messages = 0;  // that it has sent
+  size_t machines = 0;
+  Load mean;
+};
+
 struct MachineReport {
   std::string name;
   std::optional<Load> load;
+  std::optional<RingReport> ring;
   size_t tasks = 0;
   size_t refusals = 0;  // since its lbrm started
   bool drained = false;

@@ -33,6 +33,14 @@ void print_machines(const std::vector<MachineReport>& reports) {
     }
   }
   fmt::print("{}", table.text());
+  const auto witness =
+      std::ranges::find_if(reports, [](const auto& each) { return each.ring.has_value(); });
+  if (witness != reports.end()) {
+    const RingReport& ring = *witness->ring;
+    fmt::print(
+        "On the {} ring, {} counts {} machines, with a mean of {:.3f} of {:.3g} CPUs busy.\n",
+        printable(ring.scheme), witness->name, ring.machines, ring.mean.busy, ring.mean.ncpus);
+  }
   for (const MachineReport& report : reports) {
     for (const std::string& problem : report.problems)
       fmt::print("{}: {}\n", report.name, as_utf8(printable(problem)));

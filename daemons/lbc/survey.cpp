@@ -70,6 +70,11 @@ class Survey {
         report_.tasks = status->head.number<size_t>(0);
         for (const wire::Line& line : status->lines) report_.problems.push_back(line.word(0));
       }
+      if (const wire::Section* ring = reply->find("RING"); ring && !reply->lines("MEAN").empty()) {
+        report_.ring = {
+            ring->head.word(0), ring->head.number<uint64_t>(1), ring->head.number<uint64_t>(2),
+            reply->require("MEAN").head.number<size_t>(0), read_load(reply->lines("MEAN")[0])};
+      }
       for (const wire::Line& line : reply->lines("PART"))
         note_component(line.word(0), line.word(1));
     } else if (error != nullptr) {

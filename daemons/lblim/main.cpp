@@ -60,7 +60,7 @@ class LoadManager {
     roster_ = roster_or_empty(daemon_.dir().pool());
     pool_.configure(rules_.config, sends_, roster_);
     if (!pool_.problem().empty()) log_warning(pool_.problem());
-    report_due_ = {};
+    told_.reset();
   }
 
   // A site's roster changes without a word from lbc.

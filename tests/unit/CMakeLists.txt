@@ -15,7 +15,7 @@ function(lb_unit_test name)
   add_test(NAME unit.${name} COMMAND ${name}_test)
 endfunction()
 
-lb_unit_test(daemons lb_daemons_accounts lb_daemons_lblim lb_daemons_policy)
+lb_unit_test(daemons lb_daemons_lblim lb_daemons_sim)
 lb_unit_test(parser lb_parser)
 lb_unit_test(planner lb_planner)
 lb_unit_test(remote lb_remote)
