@@ -11,9 +11,6 @@ Demand joint_demand(const Job& job);
 // Whether it has a slot for that now. Tasks that are short beside the time between one and the next
 // get more slots, so that the machine never stands idle.
 bool has_slot(const Machine& machine, const Demand& demand, Instant now);
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 // Memory that tasks of ours hold will be given back, and so is worth waiting for.
 bool must_wait_for_memory(const Machine& machine, const Demand& demand);
 
