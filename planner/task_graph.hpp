@@ -16,6 +16,7 @@ struct Task {
   bool anywhere = false;           // LB_ON=any: eligible, and wanted on another machine
   bool later = false;              // it runs when others have ended
   uint64_t input_bytes = 0;        // the size of the files that it names
+  bool movable = false;            // it is eligible, and this run may do only a part of its work
 
   bool needs_placement() const { return !later && machine.empty(); }
   bool operator==(const Task&) const = default;

@@ -65,6 +65,13 @@ std::string HintBook::objection(const std::string& machine, const Load& load,
   return reason;
 }
 
+bool HintBook::is_closed(const std::string& machine) {
+  Page& page = pages_[machine];
+  page.used = Clock::now();
+  if (!page.question && Clock::now() - page.asked >= kEagerPeriod) ask(machine, page);
+  return page.hints && !page.hints->closed.empty();
+}
+
 void HintBook::ask(const std::string& machine, Page& page) {
   wire::Message query({wire::kSendManager, daemon_.machine()}, {wire::kReceiveManager, machine});
   wire::Section& section = query.add("HINT", page.stamp);

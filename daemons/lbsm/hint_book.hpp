@@ -25,6 +25,8 @@ class HintBook {
   // Why the machine would not take the command, or "".
   std::string objection(const std::string& machine, const Load& load, const std::string& user,
                         const std::vector<std::string>& words);
+  // Whether it takes no tasks at all, as when it is drained. Asking keeps the answer fresh.
+  bool is_closed(const std::string& machine);
 
  private:
   struct Page {

@@ -1,5 +1,8 @@
 // lbsm, the Sending Manager: decides where and when commands run.
+#include <random>
+
 #include "daemons/common/load_feed.hpp"
+#include "daemons/common/presence.hpp"
 #include "daemons/lbsm/clientele.hpp"
 #include "daemons/lbsm/hint_book.hpp"
 #include "daemons/lbsm/link_prober.hpp"
@@ -101,6 +104,11 @@ class SendManager {
     }
   }
 
+  bool is_draining(const std::string& machine) {
+    if (machine != daemon_.machine()) return hints_.is_closed(machine);
+    return ::access(drain_marker(daemon_.dir()).c_str(), F_OK) == 0;
+  }
+
   void on_message(Session& session, const Sender& sender, const wire::Message& message) {
     wire::Message reply = message.reply();
     if (const wire::Section* busy = message.find("BUSY")) {
@@ -141,7 +149,13 @@ class SendManager {
                                                         const Load& load, const auto& words) {
                   return hints_.objection(machine, load, user, words);
                 }};
-    if (message.find("QUEU") != nullptr) {
+    if (message.find("MOVE") != nullptr) {
+      const auto advice = scheduler_.on_checkpoint(
+          std::move(query), wire::read_checkpoint(message),
+          [this](const std::string& machine) { return is_draining(machine); }, now,
+          std::uniform_real_distribution()(chance_), std::move(asker));
+      if (advice) wire::write_move_advice(reply, *advice);
+    } else if (message.find("QUEU") != nullptr) {
       clientele_.on_waiting(session, job, reply);
       const std::string script = sender.user + ':' + message.value("QUEU");
       if (auto placements = scheduler_.on_wait(std::move(query), script, now, std::move(asker)))
@@ -168,6 +182,7 @@ class SendManager {
   LoadFeed loads_;
   std::chrono::seconds update_period_{0};
   uint64_t nameless_jobs_ = 0;
+  std::minstd_rand chance_{std::random_device()()};
   Server server_;
   Timer tick_;
   Milliseconds period_{0};

@@ -32,8 +32,11 @@ void Ledger::enter(const Ticket& ticket, Entry entry, const Demand& demand, bool
   unconfirmed_.emplace_back(now, ticket);
 }
 
-void Ledger::confirm(const Ticket& ticket) {
-  if (Entry* entry = entry_of(ticket)) entry->confirmed = true;
+void Ledger::confirm(const Ticket& ticket, bool movable) {
+  Entry* entry = entry_of(ticket);
+  if (entry == nullptr) return;
+  entry->confirmed = true;
+  entry->movable = movable;
 }
 
 void Ledger::note_activity(const Ticket& ticket, const Activity& activity, Instant now) {

@@ -27,6 +27,7 @@ class Ledger {
     bool confirmed = false;
     std::optional<Instant> dozing_since;
     Machine::Lease tenant;
+    bool movable = false;
   };
 
   explicit Ledger(Machines& machines) : machines_(machines) {}
@@ -37,7 +38,7 @@ class Ledger {
 
   // Replaces any entry for the ticket. It lapses after a few seconds, unless it is confirmed.
   void enter(const Ticket& ticket, Entry entry, const Demand& demand, bool awake);
-  void confirm(const Ticket& ticket);
+  void confirm(const Ticket& ticket, bool movable);
   void note_activity(const Ticket& ticket, const Activity& activity, Instant now);
   void note_usage(const Ticket& ticket, const wire::Usage& usage, Instant now);
   void remove(const Ticket& ticket, Instant now);

@@ -63,7 +63,8 @@ Inquiry Scheduler::examine(wire::Query query, Asker asker, bool background, Inst
                        refusal.kind, config_.update_period, now);
   }
   for (size_t i = 0; i < asked.size(); ++i) {
-    const bool eligible = asked[i].anywhere || is_eligible(asked[i].words[0], now);
+    const bool eligible =
+        asked[i].anywhere || asked[i].movable || is_eligible(asked[i].words[0], now);
     Inquiry::Task& task = inquiry.tasks.emplace_back(Inquiry::Task{Profile(asked[i]), eligible});
     // A later stage is taken to read about as much as the one before it.
     if (task.profile.input_bytes == 0 && i > 0 &&
@@ -131,7 +132,7 @@ void Scheduler::on_start(const Ticket& ticket, const Task& task, Instant now) {
     ledger_.enter(ticket, {machine, profile, eligible, entry ? entry->script : "", 0, now},
                   expected_demand(costs_, profile, eligible), true);
   }
-  ledger_.confirm(ticket);
+  ledger_.confirm(ticket, task.movable);
   refusals_.on_acceptance(machine);
 }
 
@@ -159,7 +160,7 @@ std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now,
   if (now - lent_at < lent_at - entry.placed_at) usage.reset();
   ledger_.remove(ticket, now);
   room_.note_end(entry.script, entry.placed_at, now);
-  if (!usage) return std::nullopt;
+  if (!usage || entry.movable) return std::nullopt;
   if (const Machine* machine = machines_.find(entry.machine))
     usage->cpu_us = static_cast<uint64_t>(static_cast<double>(usage->cpu_us) * machine->speed());
   learn(entry.profile, *usage);

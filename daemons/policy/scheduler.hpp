@@ -4,9 +4,11 @@
 
 #include "daemons/config/send_config.hpp"
 #include "daemons/policy/acceptance.hpp"
+#include "daemons/policy/migration.hpp"
 #include "daemons/policy/policy.hpp"
 #include "daemons/policy/refusals.hpp"
 #include "daemons/policy/waiting_room.hpp"
+#include "remote/wire/move.hpp"
 
 namespace lb::daemons {
 
@@ -51,6 +53,12 @@ class Scheduler {
   std::optional<Lesson> on_end(const Ticket& ticket, Instant now,
                                std::optional<wire::Usage> usage = {}, uint64_t doubt_us = 0);
   void on_tick(Instant now);
+  // Where the query's one task should be, unless it is not known where it is. `chance` is uniform
+  // from 0 to 1.
+  std::optional<wire::MoveAdvice> on_checkpoint(
+      wire::Query query, const wire::Checkpoint& checkpoint,
+      const std::function<bool(const std::string& machine)>& is_draining, Instant now,
+      double chance, Asker asker = {});
 
   const Machines& machines() const { return machines_; }
   const Ledger& ledger() const { return ledger_; }
@@ -99,6 +107,7 @@ class Scheduler {
   Ledger ledger_{machines_};
   WaitingRoom room_{machines_};
   Refusals refusals_;
+  Migration migration_;
   std::map<std::string, bool> eligibility_;
   Instant eligibility_until_;
   size_t lessons_unheeded_ = 0;

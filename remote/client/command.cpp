@@ -62,6 +62,7 @@ planner::Task task_of(const Command& command, const std::string& directory,
   } else if (wish == Wish::kPinned) {
     task.machine = lower_case(command.wanted_machine);
   }
+  task.movable = command.leg.has_value();
   task.anywhere = wish == Wish::kAny;
   task.input_bytes = input_size(command.argv, is_redirected_now && command.has_redirections);
   return task;

@@ -10,6 +10,13 @@
 
 namespace lb::remote {
 
+// One run of a movable command.
+struct Leg {
+  std::string job;          // under which the LBSM is to count it
+  std::string destination;  // to be tried first, if the LBSM has named one
+  std::string reason;
+};
+
 // An external command, fully expanded.
 struct Command {
   std::string program;  // may be relative; empty if it was not found here
@@ -19,6 +26,7 @@ struct Command {
   int trace_fd = -1;              // where LB_TRACE writes, if it is set
   bool has_redirections = false;  // that may keep it here
   bool may_be_eligible = true;
+  std::optional<Leg> leg;
 };
 
 // A pipeline. A stage without a value is one that the caller runs itself.

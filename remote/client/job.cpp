@@ -27,7 +27,7 @@ std::unique_ptr<Job> Job::place(const std::optional<MachineDir>& dir, Caller cal
   std::unique_ptr<Job> job(
       new Job(dir.value_or(MachineDir("", host_name())), std::move(caller), steps));
   if (background && dir && job->defer()) return job;
-  job->ask_for_placements();
+  if (!dir || !job->follow_leg()) job->ask_for_placements();
   if (job->length_ > 1) job->reserve();
   const auto matters = [](const Stage& stage) { return stage.counted || !stage.machine.empty(); };
   if (std::ranges::any_of(job->stages_, matters)) return job;
@@ -70,6 +70,19 @@ bool Job::defer() {
   if (!connect_followers()) leader_.reset();
   has_followers_ = has_followers_ && leader_;
   return leader_.has_value();
+}
+
+// Tells whether the command is a movable one that has been told where to go.
+bool Job::follow_leg() {
+  if (stages_.size() != 1 || !stages_[0].command.leg) return false;
+  Stage& stage = stages_[0];
+  const Leg& leg = *stage.command.leg;
+  query_.job = leg.job;
+  stage.counted = true;
+  if (leg.destination.empty() || !stage.is_open()) return false;
+  stage.machine = leg.destination == dir_.machine() ? "" : leg.destination;
+  stage.reason = leg.reason;
+  return true;
 }
 
 void Job::ask_for_placements() {

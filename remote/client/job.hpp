@@ -54,6 +54,7 @@ class Job {
 
   // job.cpp
   bool defer();
+  bool follow_leg();
   void ask_for_placements();
   void keep_here(Stage& stage, std::string reason);
   bool prepare(Stage& stage, const Survey& survey, bool claims_inputs);

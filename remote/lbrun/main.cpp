@@ -24,12 +24,16 @@ Runs a command on the machine of the pool that is expected to finish it first.
   --on NAME   a machine's name, or any, auto or local (default: $LB_ON, else auto)
   --retry N   the command is safe to repeat: if its machine is lost, run it again, up to N times.
               Its output is held back until it has ended.
+  --movable[=SECONDS]
+              the command can save its state. About that often (default: 3) it is moved if another
+              machine would finish it sooner. See lbrun(1).
   --dir DIR   the pool's folder (default: $LB_DIR, else ~/.lbsh)
   --help      print this text
   --version   print the version
 )";
 
 constexpr int kMostRetries = 1000;
+constexpr double kUsualCheckpointSeconds = 3;
 
 struct Request : Order {
   std::string pool = pool_folder_from_environment();
@@ -53,19 +57,24 @@ int number_for(const std::string& option, int most) {
               in_quotes(optarg));
 }
 
+double checkpoint_seconds() {
+  const auto seconds = optarg != nullptr ? to_number<double>(optarg) : kUsualCheckpointSeconds;
+  if (seconds && *seconds >= 0.1 && *seconds <= 86400) return *seconds;
+  usage_error("--movable takes from 0.1 to 86400 seconds, not " + in_quotes(optarg));
+}
+
 void read_options(int argc, char** argv, Request& request) {
-  constexpr option kOptions[] = {{"on", required_argument, nullptr, 'o'},
-                                 {"retry", required_argument, nullptr, 'r'},
-                                 {"dir", required_argument, nullptr, 'd'},
-                                 {"report", required_argument, nullptr, 'R'},
-                                 {"help", no_argument, nullptr, 'h'},
-                                 {"version", no_argument, nullptr, 'v'},
-                                 {}};
+  constexpr option kOptions[] = {
+      {"on", required_argument, nullptr, 'o'},      {"retry", required_argument, nullptr, 'r'},
+      {"movable", optional_argument, nullptr, 'm'}, {"dir", required_argument, nullptr, 'd'},
+      {"report", required_argument, nullptr, 'R'},  {"help", no_argument, nullptr, 'h'},
+      {"version", no_argument, nullptr, 'v'},       {}};
   while (true) {
     const char* word = argv[optind];
     switch (::getopt_long(argc, argv, "+:h", kOptions, nullptr)) {
       case 'o': request.command.wanted_machine = optarg; break;
       case 'r': request.retries = number_for("--retry", kMostRetries); break;
+      case 'm': request.checkpoint_seconds = checkpoint_seconds(); break;
       case 'd': request.pool = pool_folder(optarg); break;
       case 'R': request.report = number_for("--report", INT_MAX); break;
       case 'h': print_and_exit(kUsage);
@@ -113,7 +122,9 @@ auto reporter_to(int fd) {
 int main(int argc, char** argv) {
   const Request request = read_request(argc, argv);
   Caller caller{"lbrun", ::getppid()};
-  if (request.retries > 0 && request.report < 0 && might_move(request))
+  const bool movable = request.checkpoint_seconds > 0;
+  if (movable && request.report >= 0) usage_error("--report cannot be used with --movable");
+  if (request.retries > 0 && request.report < 0 && (movable || might_move(request)))
     run_with_retries(request, caller, request.retries);
   if (request.report >= 0) caller.intercept = reporter_to(request.report);
   become(request, caller);

@@ -1,13 +1,11 @@
 #include "remote/lbrun/retry.hpp"
 
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include <array>
 #include <system_error>
 
-#include "base/words.hpp"
+#include "remote/lbrun/deputy.hpp"
 #include "remote/lbrun/spool.hpp"
 #include "remote/relay/stand_in.hpp"
 
@@ -47,17 +45,14 @@ struct Ending {
 
 class Supervisor {
  public:
-  Supervisor(const Order& order, const Caller& caller) : order_(order), caller_(caller) {
-    ::sigprocmask(SIG_SETMASK, nullptr, &mask_);
-  }
+  Supervisor(const Order& order, const Caller& caller) : order_(order), caller_(caller) {}
 
   [[noreturn]] void run(int retries) {
     for (int retried = 0;; ++retried) {
       const Ending ending = run_once();
       if (ending.failure.empty()) {
         output_.release();
-        if (WIFSIGNALED(ending.status)) suffer(WTERMSIG(ending.status));
-        ::_exit(WEXITSTATUS(ending.status));
+        end_as(ending.status);
       }
       // After a loss, a machine that was asked for by name may need a while to come back.
       const int status = WEXITSTATUS(ending.status);
@@ -78,18 +73,12 @@ class Supervisor {
 
  private:
   Ending run_once() {
-    StandInSignals signals;
+    Deputy deputy;
     const SharedNote note;
     output_.rewind();
     input_.rewind();
     const pid_t supervisor = ::getpid();
-    const pid_t child = ::fork();
-    if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot fork");
-    if (child == 0) {
-      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-      if (::getppid() != supervisor) ::_exit(kStatusLost);
-      std::signal(SIGCHLD, on_child_);
-      ::sigprocmask(SIG_SETMASK, &mask_, nullptr);
+    if (deputy.fork()) {
       input_.divert();
       output_.divert();
       become(order_, {caller_.name, supervisor, [&](std::string_view reason) {
@@ -97,36 +86,18 @@ class Supervisor {
                         return true;
                       }});
     }
-    Ending ending = attend(child, signals);
-    input_.settle();
-    if (WIFEXITED(ending.status) && WEXITSTATUS(ending.status) >= kStatusLost)
-      ending.failure = note.read();
-    return ending;
-  }
-
-  Ending attend(pid_t child, StandInSignals& signals) {
-    Ending ending;
-    while (true) {
+    std::optional<int> status;
+    while (!status) {
       input_.feed();
-      pollfd set[] = {{signals.queue.fd(), POLLIN, 0}, input_.interest()};
-      ::poll(set, std::size(set), -1);
-      while (const auto info = signals.queue.next()) {
-        const int signal = static_cast<int>(info->ssi_signo);
-        if (signal == SIGCHLD || signal == SIGIO) continue;
-        ending.interrupted |= contains(std::array{SIGHUP, SIGINT, SIGQUIT, SIGTERM}, signal);
-        if (!signals.sentinel.was_sent_to_group(signal)) ::kill(child, signal);
-      }
-      if (::waitpid(child, &ending.status, WNOHANG | WUNTRACED) != child) continue;
-      if (!WIFSTOPPED(ending.status)) return ending;
-      suffer(WSTOPSIG(ending.status));
+      status = deputy.attend(input_.interest());
     }
+    input_.settle();
+    const bool may_be_lost = WIFEXITED(*status) && WEXITSTATUS(*status) >= kStatusLost;
+    return {*status, may_be_lost ? note.read() : "", deputy.interruption() != 0};
   }
 
   const Order& order_;
   const Caller& caller_;
-  sigset_t mask_{};
-  // A child leaves no status while this is ignored.
-  sighandler_t on_child_ = std::signal(SIGCHLD, SIG_DFL);
   RepeatedInput input_;
   HeldOutput output_;
 };

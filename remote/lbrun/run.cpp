@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "remote/client/job.hpp"
+#include "remote/lbrun/moves.hpp"
 #include "remote/relay/stand_in.hpp"
 
 namespace lb::remote {
@@ -21,12 +22,17 @@ bool might_move(const Order& order) {
 }
 
 void become(const Order& order, const Caller& caller) {
+  if (order.checkpoint_seconds > 0) run_with_moves(order, caller);
+  become_once(order, caller, {});
+}
+
+void become_once(const Order& order, const Caller& caller, const Plumbing& plumbing) {
   const Command& command = order.command;
   if (!is_part_of_task(command)) {
     const CommandStep step{{command}};
     if (const auto job = Job::place(order.origin, caller, {&step, 1})) {
       job->enter(0, {});
-      job->start(0, {});
+      job->start(0, plumbing);
     }
   }
   ::execvp(command.argv[0].c_str(), c_strings(command.argv).data());

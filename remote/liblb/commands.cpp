@@ -33,6 +33,7 @@ Child lbrun_for(char* const argv[], const lb_options& options) {
               options.directory,
               options.environment};
   if (options.on != nullptr) child.argv.insert(child.argv.end(), {"--on", options.on});
+  if (options.movable != 0) child.argv.emplace_back("--movable");
   child.argv.insert(child.argv.end(), {"--retry", std::to_string(options.retries), "--"});
   for (std::string& word : words_of(argv)) child.argv.push_back(std::move(word));
   int number = 0;
@@ -106,7 +107,7 @@ pid_t lb_send(const char* machine, char* const argv[], const lb_options* options
   return guarded(-1, [&] {
     lb_options pinned = given(options);
     require(machine != nullptr && *machine != '\0', "there is no machine's name");
-    require(pinned.retries == 0, "lb_send does not retry");
+    require(pinned.retries == 0 && pinned.movable == 0, "lb_send neither retries nor moves");
     pinned.on = machine;
     Child child = lbrun_for(argv, pinned);
     Pipe report = new_pipe();

@@ -1,7 +1,8 @@
 /* liblb: load-balanced commands for C programs. See liblb(3).
  *
- * Every call is thread-safe, and none prints, exits or changes how a signal is handled. A call that
- * fails returns -1 or NULL, sets errno, and leaves a sentence for lb_error(). */
+ * Every call is thread-safe, and none prints. Only those for checkpoints exit, or change how a
+ * signal is handled. A call that fails returns -1 or NULL, sets errno, and leaves a sentence for
+ * lb_error(). */
 #ifndef LB_H
 #define LB_H
 
@@ -31,6 +32,7 @@ struct lb_options {
   char* const* environment; /* NAME=value, ending with NULL */
   int in, out, err;         /* the descriptors that become its standard ones */
   int retries;              /* as lbrun --retry */
+  int movable;              /* if not 0, as lbrun --movable */
 };
 
 /* Starts a command, and returns a child's process id. Signal the child and wait for it as if it
@@ -40,6 +42,19 @@ pid_t lb_spawn(char* const argv[], const struct lb_options* options);
 int lb_wait(pid_t child);
 /* Spawns and waits. */
 int lb_run(char* const argv[], const struct lb_options* options);
+
+/* ---- Checkpoints, for a program that lbrun --movable may move to another machine. Started in any
+ * other way, it finds no state and is never asked to move. */
+
+/* Call it once, early; it takes over SIGURG. Returns the size of the state that was saved before
+ * the move, or 0. *state is then from malloc(3), or NULL. */
+ssize_t lb_resume(void** state);
+/* Whether the program has been asked to move. It makes no system call. */
+int lb_checkpoint_due(void);
+/* Returns 0 at once, unless it has. Then this flushes stdio, saves the state and ends the process,
+ * which is started again elsewhere. After a failure the program may go on, and is not asked again.
+ */
+int lb_checkpoint(const void* state, size_t size);
 
 /* ---- The send manager, which says where tasks should run. One thread at a time may use a query.
  */

@@ -25,7 +25,7 @@ SignalQueue::SignalQueue() {
   fd_.reset(::signalfd(-1, &all, SFD_NONBLOCK | SFD_CLOEXEC));
 }
 
-SignalQueue::~SignalQueue() { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }
+void SignalQueue::unblock() const { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }
 
 std::optional<signalfd_siginfo> SignalQueue::next() {
   signalfd_siginfo info{};

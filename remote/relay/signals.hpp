@@ -15,12 +15,14 @@ class SignalQueue {
   SignalQueue();
   SignalQueue(const SignalQueue&) = delete;
   SignalQueue& operator=(const SignalQueue&) = delete;
-  ~SignalQueue();
+  ~SignalQueue() { unblock(); }
 
   int fd() const { return fd_.get(); }
   std::optional<signalfd_siginfo> next();
   // Lets the waiting signals do what they would have done to this process.
   void let_through();
+  // For good, as in a child that goes its own way.
+  void unblock() const;
 
  private:
   sigset_t before_{};

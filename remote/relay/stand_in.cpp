@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "remote/client/movable.hpp"
 #include "remote/files/named_paths.hpp"
 #include "remote/relay/origin_ends.hpp"
 #include "remote/relay/process_state.hpp"
@@ -141,7 +142,9 @@ class StandIn {
     if (lingering_) ::_exit(0);
     if (!task_.started.same_kernel) refresh_files();
     const int status = status_.value_or(0);
-    const bool unaware = status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE);
+    const bool has_saved = !task_.plumbing.state.empty() && status == W_EXITCODE(kStatusSaved, 0);
+    const bool unaware =
+        status == 0 || has_saved || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE);
     if (unaware && exceeded_file_size_) die_of(SIGXFSZ);
     if (unaware && failed_) ::_exit(1);
     if (status == 0 && ends_.overran() && !ignored(SIGPIPE)) die_of(SIGPIPE);

@@ -130,8 +130,8 @@ class Surveyor {
     const int fd = file.numbers[0];
     // NFS sends a file's unwritten data to the server whenever a descriptor of it is closed.
     if ((file.flags & O_ACCMODE) != O_RDONLY) duplicate(fd).reset();
-    if (is_relayed_output(file)) {
-      file.kind = Kind::kOutput;
+    if (is_relayed_output(file) || contains(plumbing_.state, fd)) {
+      file.kind = wire::relayed_kind(file);
       return;
     }
     file.offset = std::max<off_t>(::lseek(fd, 0, SEEK_CUR), 0);

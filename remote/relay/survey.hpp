@@ -15,6 +15,7 @@ struct Plumbing {
   bool direct_out = false;
   std::vector<int> opened;    // by the command's own redirections
   std::vector<int> replaced;  // to be left out
+  std::vector<int> state;     // of a movable task, which needs these only as streams
 };
 
 struct Survey {

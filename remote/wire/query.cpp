@@ -55,6 +55,7 @@ void write_query(Message& message, const Query& query) {
     if (!tasks[i].later && !tasks[i].machine.empty())
       message.section("PLAC").add(i, tasks[i].machine);
     if (tasks[i].anywhere) message.section("ANYx").add(i);
+    if (tasks[i].movable) message.section("MOVx").add(i);
     if (tasks[i].input_bytes > 0) message.section("SIZE").add(i, tasks[i].input_bytes);
   }
   for (const RefusedSend& refusal : query.refusals) {
@@ -84,6 +85,7 @@ Query read_query(const Message& message) {
     task(line).machine = line.word(1);
   }
   for (const Line& line : message.lines("ANYx")) task(line).anywhere = true;
+  for (const Line& line : message.lines("MOVx")) task(line).movable = true;
   for (const Line& line : message.lines("SIZE")) task(line).input_bytes = line.number<uint64_t>(1);
   for (const Line& line : message.lines("RFUS")) {
     query.refusals.push_back(
