@@ -56,7 +56,10 @@ class Aggregator {
   RingId own_id() const { return ring_id(daemon_.machine()); }
 
  private:
-  wire::Message message_to(const std::string& machine, std::string_view kind) const;
+  wire::Message message_to(const std::string& machine, std::string_view kind,
+                           uint64_t number) const;
+  void enter();
+  void on_word(const std::string& machine, const wire::Line& head);
   void greet(const std::string& machine);
   void on_reply(const std::string& machine, const wire::Message& reply);
   void on_loss(const std::string& machine);
@@ -73,7 +76,7 @@ class Aggregator {
   int greetings_left_ = 0;
   bool in_round_ = false;
   Clock::time_point round_began_;
-  Milliseconds period_{0};
+  Milliseconds period_;
   Timer next_round_;
   uint64_t rounds_ = 0;
   uint64_t messages_sent_ = 0;

@@ -11,7 +11,8 @@ void Partners::send(const wire::Message& message, bool wants_reply) {
   partner.unused_for = 0;
   if (is_new) connect(machine, partner);
   if (!partner.session || !partner.session->is_open()) return;
-  if (wants_reply && ++partner.replies_owed == 1) lose_after(kPatience, machine);
+  if (wants_reply && ++partner.replies_owed == 1)
+    lose_after(is_new ? 2 * kPatience : kPatience, machine);
   partner.session->send(message);
 }
 
