@@ -40,8 +40,7 @@ add_subdirectory(shell)
 add_subdirectory(daemons)
 
 install(TARGETS lbsh lbrun)
-install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man5 FILES_MATCHING PATTERN "*.5")
-install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man7 FILES_MATCHING PATTERN "*.7")
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,5 +1,4 @@
-include(GNUInstallDirs)
-
+install(DIRECTORY examples TYPE DOC)
 install(FILES lbsh.target DESTINATION lib/systemd/system)
 install(FILES logrotate.conf DESTINATION ${CMAKE_INSTALL_DATADIR}/lbsh)
 install(CODE "set(bin ${CMAKE_INSTALL_BINDIR})

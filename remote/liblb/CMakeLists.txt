@@ -26,4 +26,4 @@ install(EXPORT liblb NAMESPACE liblb:: FILE liblb-config.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/liblb)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/liblb-config-version.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/liblb)
-install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY examples/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples/liblb)

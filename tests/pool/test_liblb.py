@@ -42,7 +42,7 @@ class Library(PoolTest):
         self.assertEqual([name for name in names if not name.startswith(("lb_", "LIBLB_"))], [])
 
     def test_the_examples_build_with_find_package_and_work(self):
-        self.build("cmake", "-GNinja", "-S", self.prefix / "share/doc/lbsh/examples", "-B", self.work / "b",
+        self.build("cmake", "-GNinja", "-S", self.prefix / "share/doc/lbsh/examples/liblb", "-B", self.work / "b",
                    f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DCMAKE_C_FLAGS={' '.join(self.options)} -std=c99 -pedantic")
         self.build("cmake", "--build", self.work / "b")
         (self.work / "a b").write_text("text")

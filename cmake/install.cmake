@@ -1,0 +1,32 @@
+# What is installed besides the programs, and the Debian package: cd build && cpack
+
+file(GLOB pages CONFIGURE_DEPENDS man/*.[1-8])
+foreach(page ${pages})
+  string(REGEX MATCH ".$" section ${page})
+  install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+endforeach()
+install(DIRECTORY completions/bash/ DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY completions/zsh/ DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+install(DIRECTORY completions/fish/ DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(FILES README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The lbsh maintainers" CACHE STRING "The package's Maintainer field")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "POSIX shell that runs scripts across a pool of machines")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "lbsh sends each heavy command of an unmodified script to the machine where it
+should finish first. The package has the shell, lbc, lbrun, the daemons and liblb.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION shells)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openssh-client)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+foreach(file conffiles postinst postrm prerm triggers)
+  list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/debian/${file})
+endforeach()
+# The systemd units name the prefix, which must be the final one and not CPack's scratch folder.
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/debian/layout.cmake)
+include(CPack)

@@ -1,0 +1,1 @@
+lbc.fish
