@@ -88,27 +88,14 @@ Candidates machines(Shell& shell, const std::string& prefix) {
   return starting_with(prefix, names);
 }
 
-// The subcommands and options that its own help lists, so that the two cannot drift apart.
-Candidates words_of_lbc(Shell& shell, std::span<const std::string> words) {
-  const auto listed_by = [&](const std::string& command) {
-    Candidates listed;
-    const std::string help =
-        output_of(shell, "LB_ON=local " + command + " --help 2>/dev/null </dev/null");
-    for (const std::string_view line : split_words(help, "\n")) {
-      if (!line.starts_with("  ") || line.starts_with("   ")) continue;
-      for (const std::string_view each : split_words(line.substr(2, line.find(' ', 2) - 2), ",")) {
-        if (each.starts_with('-') == words.back().starts_with('-') && !parser::is_all_digits(each))
-          listed.emplace_back(each);
-      }
-    }
-    return listed;
-  };
-  const std::string program = parser::single_quoted(words[0]);
-  if (words.size() == 2) return listed_by(program);
-  if (!words.back().starts_with('-')) return {};
-  Candidates options = listed_by(program + ' ' + parser::single_quoted(words[1]));
-  for (std::string& common : listed_by(program)) options.push_back(std::move(common));
-  return options;
+// lbc knows the words of all three programs. Its answers that begin with a colon are left to us.
+Candidates words_from_lbc(Shell& shell, std::span<const std::string> words) {
+  std::string command =
+      "LB_ON=local " + parser::single_quoted(sibling_program("lbc")) + " complete";
+  for (const std::string& word : words) command += ' ' + parser::single_quoted(word);
+  const std::string answer = output_of(shell, command + " 2>/dev/null </dev/null");
+  const auto lines = split_words(answer, "\n");
+  return {lines.begin(), lines.end()};
 }
 
 Offer complete_as_told(Shell& shell, const Completion& completion, std::string_view line,
@@ -134,16 +121,18 @@ Offer complete_as_told(Shell& shell, const Completion& completion, std::string_v
 Offer complete_argument(Shell& shell, std::string_view line, std::span<const std::string> words,
                         const std::string& word) {
   const std::string command(base_name(words[0]));
-  const std::string& previous = words[words.size() - 2];
   if (const auto told = shell.completions.find(command); told != shell.completions.end()) {
     return complete_as_told(shell, Completion(told->second), line, words, word);
   }
   if (word.starts_with('%')) return with_prefix("%", complete_action(shell, "job", word.substr(1)));
-  if ((command == "lbc" || command == "lbrun") && (previous == "--on" || previous == "--from"))
-    return {machines(shell, word)};
-  if (command == "lbc") {
-    if (Candidates found = starting_with(word, words_of_lbc(shell, words)); !found.empty())
+  if (command == "lbc" || command == "lbrun" || command == "lbsh") {
+    Candidates found = words_from_lbc(shell, words);
+    if (found == Candidates{":command " + std::to_string(words.size() - 1)})
+      return {complete_action(shell, "command", word)};
+    if (found.empty() || !found[0].starts_with(':')) {
+      for (std::string& each : found) each.erase(0, words.back().size() - word.size());
       return {found};
+    }
   }
   if (command == "export" || command == "unset" || command == "readonly") {
     if (word == words.back()) return {complete_action(shell, "variable", word)};

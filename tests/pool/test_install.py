@@ -33,12 +33,24 @@ class Install(unittest.TestCase):
     def test_systemd_accepts_the_units(self):
         self.assertEqual(run("systemd-analyze", "verify", "--man=no", *self.units.iterdir()), (0, ""))
 
-    def test_the_man_pages_are_clean_and_their_examples_sound(self):
-        pages = sorted(self.prefix.glob("share/man/man[57]/*"))
-        self.assertEqual(len(pages), 4)
-        for page in pages:
+    def test_every_program_has_help_a_version_and_a_man_page(self):
+        for program in (self.prefix / "bin").iterdir():
+            self.assertRegex(run(program, "--version")[1], rf"^{program.name} \d+\.\d+\.\d+\n$")
+            status, text = run(program, "--help")
+            page = next(self.prefix.glob(f"share/man/man[18]/{program.name}.?")).read_text()
+            self.assertEqual((status, [word for word in re.findall(r"(?<![\w-])-(-[a-z-]+)", text) if word not in page]), (0, []))
+
+    def test_lbcs_man_page_has_every_command(self):
+        page = (self.prefix / "share/man/man1/lbc.1").read_text()
+        commands = run(BIN / "lbc", "complete", "lbc", "")[1].split()
+        self.assertEqual([word for word in commands if not re.search(rf"\.It Cm .*\b{word}\b", page)], ["help"])
+
+    def test_the_man_pages_are_clean_and_the_examples_sound(self):
+        for page in self.prefix.glob("share/man/*/*"):
             # A page's date may be ahead of this machine's clock.
             self.assertEqual([line for line in run("mandoc", "-T", "lint", page)[1].splitlines() if "future" not in line], [])
-            if example := re.search(r"(?s)\.Sh EXAMPLES.*?\.Bd[^\n]*\n(.*?)\.Ed", page.read_text()):
+            if page.suffix == ".5" and (example := re.search(r"(?s)\.Sh EXAMPLES.*?\.Bd[^\n]*\n(.*?)\.Ed", page.read_text())):
                 (self.prefix / page.stem).write_text(example[1])
                 self.assertEqual(run(BIN / "lbc", "check", self.prefix / page.stem)[0], 0, page.name)
+        for name in ("lb.config.send", "lb.config.receive", "lbrc"):
+            self.assertEqual(run(BIN / "lbc", "check", self.prefix / "share/doc/lbsh/examples" / name)[0], 0, name)

@@ -34,6 +34,11 @@ class Library(PoolTest):
             with self.subTest(case):
                 self.assertEqual(self.run_program(self.prefix / "calls", case), ("", "", 0))
 
+    def test_the_moved_programs_make_a_pool(self):
+        script = "lbc up --local 2 && LB_ON=n2 lbsh -c 'printenv LB_MACHINE'; lbc down"
+        self.assertEqual(self.run_program("sh", "-c", script, PATH=f"{self.prefix}/bin:/usr/bin", LB_DIR=str(self.work / "p")),
+                         ("The pool is up: n1 n2\nn2\nThe pool is down.\n", "", 0))
+
     def test_without_a_pool(self):
         self.assertEqual(self.run_program(self.prefix / "calls", "without_pool", LB_DIR="/none"), ("", "", 0))
 

@@ -29,7 +29,7 @@ class Slurm(unittest.TestCase):
         self.assertEqual(pool.lbc("up", "--slurm", "2", "--", "--exclude=a", "--mem", "200"), "The pool is up: a b c\n")
         self.assertEqual(pool.sh("LB_ON=b hostname | LB_ON=c sh -c 'cat; nproc'").stdout, "b\n1\n")
         load = pool.status("b")["load"]
-        self.assertEqual(load["ncpus"], 1)
+        self.assertEqual((load["ncpus"], load["freemem"] <= 200 * 1024), (1, True))
         greedy = pool.sh("LB_ON=b python3 -c 'import time; a = b\"x\" * 300 * 2**20; time.sleep(1000)'; echo $?")
         self.assertEqual(greedy.stdout, "137\n")
 

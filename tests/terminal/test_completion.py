@@ -32,6 +32,8 @@ class CompletionTest(TerminalTest):
 
     def test_the_words_of_lbc(self):
         self.enter("lbc stat\t--js\t\x01echo ", "lbc status --json\n")
+        self.enter("lbc site cr\t--po\t\x01echo ", "lbc site create --port\n")
+        self.enter("lbrun --on=an\t--ret\t1 basenam\tpl\t\x01echo ", "lbrun --on=any --retry 1 basename plain.c\n")
 
     def test_a_users_own(self):
         self.enter("tool() { echo \"$@\"; }; complete -W 'start stop' tool")
