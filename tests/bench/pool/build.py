@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures make -j SHELL=lbsh, and lbsh against srun. docs/tools.md and docs/clusters.md have the figures.
+"""Measures make -j SHELL=lbsh, and lbsh against srun. docs/tools.md and docs/slurm.md have the figures.
 
 usage: build.py [make] [slurm]     (both need root)
 """
@@ -32,7 +32,7 @@ def write_project(folder):
     chance = random.Random(1987)
     for number in range(FILES):
         text = "#include <stdio.h>\n#include <string.h>\n" + "int main(void) { return 0; }\n" * (number == 0)
-        for function in range(chance.randint(12, 24)):
+        for function in range(chance.randint(6, 12)):
             steps = "".join(f"    if (a[i] % {chance.randint(3, 99)}) s += a[i ^ {step}] * {chance.randint(3, 999)};"
                             f' else printf("%d", s >>= {step % 5});\n' for step in range(12))
             text += f"int f{number}_{function}(int* a, int n) {{\n  int s = 0;\n  for (int i = 0; i < n; ++i) {{\n{steps}  }}\n  return s;\n}}\n"
@@ -48,13 +48,13 @@ def make():
             took = seconds(pool, "make", "-sB", *options)
             return took, {path.name: path.read_bytes() for path in pool.work.glob("*.o")}
 
-        alone, expected = build()
+        alone, expected = min(build(), build("-j16"), key=lambda outcome: outcome[0])
         print(f"one host: {alone:.2f} s")
         pool.up()
-        for name, jobs in (("a new pool", 16), ("again", 16), ("again", 32), ("again", 8), ("again", 4)):
-            took, objects = build(f"-j{jobs}", "SHELL=lbsh")
+        for name in ("a new pool", "again", "again"):
+            took, objects = build("-j16", "SHELL=lbsh")
             assert objects == expected
-            print(f"four hosts, -j{jobs}, {name}: {took:.2f} s, {alone / took:.2f} times as fast")
+            print(f"four hosts, {name}: {took:.2f} s, {alone / took:.2f} times as fast")
 
 
 def slurm():
