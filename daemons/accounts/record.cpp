@@ -28,10 +28,10 @@ constexpr std::pair<std::string_view, int64_t TaskRecord::*> kNumbers[] = {
 // Fields that a later release adds are passed over.
 void read_fields(const wire::Line& line, TaskRecord& record) {
   for (size_t i = 0; i < line.size(); ++i) {
-    const std::string& word = line.word(i);
-    const std::string key = word.substr(0, word.find('='));
-    const std::string value = word.substr(std::min(key.size() + 1, word.size()));
-    if (key == "arg") record.arguments.push_back(value);
+    const std::string_view word = line.word(i);
+    const std::string_view key = word.substr(0, word.find('='));
+    const std::string_view value = word.substr(std::min(key.size() + 1, word.size()));
+    if (key == "arg") record.arguments.emplace_back(value);
     for (const auto& [name, field] : kTexts) {
       if (key == name) record.*field = value;
     }

@@ -38,6 +38,8 @@ TlsContext::TlsContext(const remote::MachineDir& dir)
   read_guarded_file(key, Guard::kSecret);
   require(context_ ? SSL_CTX_set_min_proto_version(get(), TLS1_3_VERSION) : 0, "TLS 1.3");
   require(SSL_CTX_set_ciphersuites(get(), "TLS_AES_128_GCM_SHA256"), "AES-128-GCM");
+  // A system may prefer P-384, with which a handshake takes several times the CPU.
+  require(SSL_CTX_set1_groups_list(get(), "X25519"), "X25519");
   // The system's authorities are never loaded.
   require(SSL_CTX_load_verify_file(get(), authority.c_str()), authority);
   require(SSL_CTX_use_certificate_file(get(), certificate.c_str(), SSL_FILETYPE_PEM), certificate);

@@ -173,7 +173,12 @@ bool Tunnel::write_local() {
   }
   if (passage.got_close && passage.inward.empty() && passage.local &&
       !std::exchange(passage.passed_close, true)) {
-    ::shutdown(passage.local->fd(), SHUT_WR);
+    // Once a keeper has gone, nobody would read what its stand-in might still say.
+    if (!dialled_ || !passage.opening.is_request()) {
+      ::shutdown(passage.local->fd(), SHUT_WR);
+    } else if (!passage.sent_close) {
+      send_close();
+    }
   }
   finish_if_closed();
   return was_congested && !is_congested();

@@ -34,7 +34,7 @@ class ReceiveManager {
       : daemon_(daemon),
         tasks_(daemon.loop, daemon.dir()),
         examiner_(daemon, tasks_),
-        spare_keepers_(daemon.loop, [this] { tasks_.on_task_end(); }),
+        spare_keepers_(daemon.loop),
         switchboard_(daemon.loop,
                      {[this](Admission admission) { start_keeper(std::move(admission)); },
                       [this](Admission admission, const std::string& reason) {

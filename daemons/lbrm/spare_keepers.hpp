@@ -1,7 +1,5 @@
 #pragma once
 
-#include <list>
-
 #include "daemons/common/event_loop.hpp"
 #include "remote/relay/reception.hpp"
 
@@ -12,8 +10,7 @@ namespace lb::daemons {
 // is closed, which is soon, so that it never carries an account's old groups for long.
 class SpareKeepers {
  public:
-  SpareKeepers(EventLoop& loop, Action on_task_end)
-      : loop_(loop), on_task_end_(std::move(on_task_end)), timer_(loop) {}
+  explicit SpareKeepers(EventLoop& loop) : timer_(loop) {}
 
   // False if no free keeper has taken it.
   bool hand_over(const remote::Admission& admission);
@@ -23,19 +20,16 @@ class SpareKeepers {
 
  private:
   struct Line {
+    Fd socket;
     std::string user;
     std::string account;
-    Clock::time_point closes_at;
-    std::optional<Watch> socket;
-    bool free = false;
+    Clock::time_point opened = Clock::now();
+    Clock::time_point used = opened;
   };
 
-  void listen(std::list<Line>::iterator line);
   void close_old_lines();
 
-  EventLoop& loop_;
-  Action on_task_end_;
-  std::list<Line> lines_;  // the oldest first
+  std::vector<Line> lines_;
   Timer timer_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <system_error>
+#include <utility>
 
 #include "base/descriptors.hpp"
 #include "daemons/common/log.hpp"
@@ -10,22 +11,21 @@
 
 namespace lb::daemons {
 
-constexpr Milliseconds kAfterAnEnd{250};
-// A keeper of an earlier lbrm is no child of this one, and ends unannounced.
-constexpr Milliseconds kMeanwhile{2000};
+// A keeper's task ends unannounced. To file many records costs little more than to file one.
+constexpr Milliseconds kReviewPeriod{2000};
 
 TaskRegister::TaskRegister(EventLoop& loop, const remote::MachineDir& dir)
     : books_(dir), id_prefix_(remote::random_name() + '.'), timer_(loop) {
   install_folder(books_.entries_folder(), 0700);
   for (const Entry& entry : books_.entries()) known_[entry.record.id] = {entry.record.user};
-  if (!known_.empty()) review_soon(Milliseconds(0));
+  if (!known_.empty()) review_soon();
 }
 
 Fd TaskRegister::enter(TaskRecord record) {
   record.id = id_prefix_ + std::to_string(++entered_);
   Fd token = books_.open_entry(record);
   known_[record.id] = {record.user};
-  review_soon(kMeanwhile);
+  review_soon();
   return token;
 }
 
@@ -68,24 +68,20 @@ std::string TaskRegister::problem() const {
                  : "";
 }
 
-void TaskRegister::on_task_end() { review_soon(kAfterAnEnd); }
-
 void TaskRegister::on_child_end(pid_t pid, bool succeeded) {
-  if (pid != clerk_) return on_task_end();
+  if (pid != clerk_) return;
   clerk_ = 0;
   failed_ = !succeeded;
   unsettled_ = unsettled_ || failed_;
-  if (unsettled_) review_soon(failed_ ? kMeanwhile : kAfterAnEnd);
+  if (unsettled_) review_soon();
 }
 
-void TaskRegister::review_soon(Milliseconds delay) {
-  if (due_ <= Clock::now() + delay) return;
-  due_ = Clock::now() + delay;
-  timer_.after(delay, [this] { close_books(); });
+void TaskRegister::review_soon() {
+  if (!std::exchange(review_is_due_, true)) timer_.after(kReviewPeriod, [this] { close_books(); });
 }
 
 void TaskRegister::close_books() {
-  due_ = Clock::time_point::max();
+  review_is_due_ = false;
   review();
   if (unsettled_ && clerk_ == 0) {
     const pid_t pid = ::fork();
@@ -97,7 +93,7 @@ void TaskRegister::close_books() {
     clerk_ = std::max(pid, 0);
     unsettled_ = pid < 0;
   }
-  if (unsettled_ || !known_.empty()) review_soon(kMeanwhile);
+  if (unsettled_ || !known_.empty()) review_soon();
 }
 
 bool TaskRegister::settle() const {

@@ -25,7 +25,6 @@ class TaskRegister {
   std::vector<TaskRecord> running() const;
   // Why the accounting file could not be written last time, or "".
   std::string problem() const;
-  void on_task_end();
   void on_child_end(pid_t pid, bool succeeded);
 
  private:
@@ -35,7 +34,7 @@ class TaskRegister {
   };
 
   void review();
-  void review_soon(Milliseconds delay);
+  void review_soon();
   void close_books();
   bool settle() const;
 
@@ -47,7 +46,7 @@ class TaskRegister {
   bool failed_ = false;
   pid_t clerk_ = 0;  // a child, since waiting for the disk would hold up every request
   Timer timer_;
-  Clock::time_point due_ = Clock::time_point::max();
+  bool review_is_due_ = false;
 };
 
 }  // namespace lb::daemons

@@ -57,13 +57,15 @@ void Offer::open(const wire::Message& message) {
     channels_.emplace_back();
     return refuse(Refusal::kSoft, "there is no pool; start one with 'lbc up'");
   }
+  // Beforehand, so that lbnet need not wake once for the connection and again for its words.
+  const std::string text = wire::encode(message);
   wire::Channel& channel =
       channels_.emplace_back(wire::connect_to(dir_.socket("lbnet"), patience_for(request_)));
   if (!channel.is_open()) {
     refuse(Refusal::kSoft, errno == EMFILE
                                ? "too many files are open"
                                : "the pool is not running here; start it with 'lbc up'");
-  } else if (!channel.send(message, patience_for(request_))) {
+  } else if (!channel.send_encoded(text, patience_for(request_))) {
     refuse(Refusal::kSoft, "lbnet did not take the request");
   }
 }

@@ -4,6 +4,7 @@
 
 #include "base/paths.hpp"
 #include "base/words.hpp"
+#include "remote/files/system.hpp"
 
 namespace lb::remote {
 namespace {
@@ -24,12 +25,6 @@ class Hash {
   static constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
   uint64_t value_ = 0;
 };
-
-std::string stamp_of(const struct stat& status) {
-  return std::to_string(status.st_dev) + '.' + std::to_string(status.st_ino) + '.' +
-         std::to_string(status.st_size) + '.' + std::to_string(status.st_ctim.tv_sec) + '.' +
-         std::to_string(status.st_ctim.tv_nsec);
-}
 
 // Everything beneath a path, in a fixed order. Links to files are followed, links to folders not.
 struct Listing {

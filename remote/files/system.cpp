@@ -29,6 +29,20 @@ bool has_locale(const std::string& name) {
   return locale != nullptr;
 }
 
+std::string signature_with(std::span<const std::string> locales) {
+  utsname system{};
+  ::uname(&system);
+  std::string signature = system.machine;
+  const std::string release = read_file("/etc/os-release").value_or("");
+  for (const std::string_view line : split_words(release, "\n")) {
+    if (line.starts_with("ID=") || line.starts_with("VERSION_ID=")) (signature += ' ') += line;
+  }
+  for (const std::string& name : locales) {
+    if (!name.empty() && !has_locale(name)) signature += " without the locale " + name;
+  }
+  return signature;
+}
+
 // The kernel writes a blank, a newline or a backslash in a name as three octal digits.
 std::string unescape_mount(std::string_view field) {
   std::string path;
@@ -73,25 +87,33 @@ bool is_universal_device(std::string_view path) {
   return std::ranges::find(kUniversalDevices, path, &Device::path) != std::end(kUniversalDevices);
 }
 
+std::string stamp_of(const struct stat& status) {
+  return std::to_string(status.st_dev) + '.' + std::to_string(status.st_ino) + '.' +
+         std::to_string(status.st_size) + '.' + std::to_string(status.st_ctim.tv_sec) + '.' +
+         std::to_string(status.st_ctim.tv_nsec);
+}
+
 std::string kernel_id() {
   static const std::string text = read_file("/proc/sys/kernel/random/boot_id").value_or("");
   return text.substr(0, text.find('\n'));
 }
 
 std::string system_signature(std::span<const std::string> environment) {
-  utsname system{};
-  ::uname(&system);
-  std::string signature = system.machine;
-  const std::string release = read_file("/etc/os-release").value_or("");
-  for (const std::string_view line : split_words(release, "\n")) {
-    if (line.starts_with("ID=") || line.starts_with("VERSION_ID=")) (signature += ' ') += line;
-  }
+  std::vector<std::string> locales;
   for (const std::string& entry : environment) {
-    if (!entry.starts_with("LC_") && !entry.starts_with("LANG=")) continue;
-    const std::string name = entry.substr(entry.find('=') + 1);
-    if (!name.empty() && !has_locale(name)) signature += " without the locale " + name;
+    if (entry.starts_with("LC_") || entry.starts_with("LANG="))
+      locales.push_back(entry.substr(entry.find('=') + 1));
   }
-  return signature;
+  // To load a locale costs more than all the rest of a file check.
+  std::string sources = join_words(locales, "\n");
+  for (const char* path :
+       {"/etc/os-release", "/usr/lib/locale", "/usr/lib/locale/locale-archive"}) {
+    if (const auto status = status_of(path)) sources += '\n' + stamp_of(*status);
+    if (locales.empty()) break;
+  }
+  thread_local std::pair<std::string, std::string> last;
+  if (last.second.empty() || last.first != sources) last = {sources, signature_with(locales)};
+  return last.second;
 }
 
 std::vector<std::string> mount_points() {

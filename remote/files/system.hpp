@@ -21,9 +21,13 @@ bool names_descriptor(std::string_view path);
 std::optional<std::string> universal_device(const struct stat& status);
 bool is_universal_device(std::string_view path);
 
+// Changes whenever the file does.
+std::string stamp_of(const struct stat& status);
+
 // Differs between any two boots of any two machines.
 std::string kernel_id();
-// The release, the architecture, and which of the environment's locales are installed.
+// The release, the architecture, and which of the environment's locales are installed. Both of
+// these are remembered, so a process that asks spares those that it forks.
 std::string system_signature(std::span<const std::string> environment);
 std::vector<std::string> mount_points();
 

@@ -6,6 +6,11 @@ bool can_be_handed_over(const Admission& admission) {
   return admission.request.tasks.size() == 1 && !admission.launch.terminal;
 }
 
+bool has_come_free(int line) {
+  char word = 0;
+  return ::recv(line, &word, 1, MSG_DONTWAIT) == 1;
+}
+
 // The descriptors are the token and the connections. READ has what was read from each already.
 bool hand_over(int line, const Admission& admission) {
   wire::Message message(admission.origin, admission.origin);

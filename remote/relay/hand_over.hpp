@@ -7,6 +7,8 @@ namespace lb::remote {
 
 // Only a request for one task can be handed over. A terminal would use the keeper up.
 bool can_be_handed_over(const Admission& admission);
+// Takes the word with which a keeper says so, if it is there.
+bool has_come_free(int line);
 // Never waits. False if the keeper has not got it.
 bool hand_over(int line, const Admission& admission);
 // Says that this keeper is free. No value once lbrm has hung up. Throws wire::Error.

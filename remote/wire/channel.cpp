@@ -11,7 +11,10 @@ Channel::Channel(Fd socket, std::string_view received) : socket_(std::move(socke
 }
 
 bool Channel::send(const Message& message, Milliseconds patience) {
-  const std::string text = encode(message);
+  return send_encoded(encode(message), patience);
+}
+
+bool Channel::send_encoded(std::string_view text, Milliseconds patience) {
   for (std::string_view rest = text; !rest.empty();) {
     const ssize_t sent = send_some(fd(), rest);
     if (sent < 0 || (sent == 0 && !wait_for(fd(), POLLOUT, patience))) return false;

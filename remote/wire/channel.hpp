@@ -23,6 +23,7 @@ class Channel {
 
   // False if the message did not leave whole.
   bool send(const Message& message, Milliseconds patience = kForever);
+  bool send_encoded(std::string_view text, Milliseconds patience);
   // No value if time ran out or the conversation ended.
   std::optional<Message> receive(Milliseconds patience = kForever);
   // Renumbers the descriptor if it has one of these numbers.
