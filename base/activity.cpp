@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cmath>
 #include <ctime>
 
 #include "base/io.hpp"
@@ -15,10 +16,11 @@ namespace {
 using namespace std::chrono_literals;
 using Duration = ActivityProbe::Clock::duration;
 
-constexpr Duration kFirstLook = 12ms;
+constexpr Duration kFirstLook = 30ms;
 constexpr Duration kSecondOpinion = 4ms;
-constexpr Duration kShortestReportPeriod = 250ms;
+constexpr Duration kShortestReportPeriod = 300ms;
 constexpr Duration kLongestPause = 5s;
+constexpr Duration kLongestSilence = 2s;
 
 // Fields of /proc/PID/stat, counted from the one after the name.
 class Stat {
@@ -86,6 +88,8 @@ std::optional<Activity> ActivityProbe::look() {
   const bool asleep = !found.awake && !has_worked && (asleep_ || !seen_.awake);
   const bool in_doubt = !found.awake && !asleep && seen_.awake;
   const bool changed = asleep != asleep_;
+  const double rate = static_cast<double>(found.cpu_us - seen_.cpu_us) /
+                      std::chrono::duration<double, std::micro>(now - seen_at_).count();
   asleep_ = asleep;
   seen_ = found;
   seen_at_ = now;
@@ -93,10 +97,13 @@ std::optional<Activity> ActivityProbe::look() {
 
   const Duration lasted = now - changed_at_;
   const Duration pause =
-      asleep ? std::max(lasted / 4, 2 * kFirstLook)
-             : std::max(std::clamp(4 * lasted, kFirstLook, kShortestReportPeriod), lasted / 8);
+      asleep ? std::max(lasted / 4, kFirstLook) : std::max(kShortestReportPeriod, lasted / 8);
   due_ = now + (in_doubt ? kSecondOpinion : std::min(pause, kLongestPause));
-  if (!changed && (asleep || now - told_at_ < kShortestReportPeriod)) return std::nullopt;
+  const bool is_news =
+      std::abs(rate - told_rate_) > told_rate_ / 3 || now - told_at_ > kLongestSilence;
+  if (!changed && (asleep || now - told_at_ < kShortestReportPeriod || !is_news))
+    return std::nullopt;
+  told_rate_ = rate;
   told_at_ = now;
   return Activity{!asleep, found.cpu_us, found.memory_kb};
 }

@@ -18,7 +18,7 @@ struct Activity {
 
 Activity activity_of(pid_t family);
 
-// Looks often while the task is young, since most tasks that sleep do so at once, and then seldom.
+// Looks soon, since most tasks that sleep do so at once, and from then on seldom.
 class ActivityProbe {
  public:
   using Clock = std::chrono::steady_clock;
@@ -26,8 +26,8 @@ class ActivityProbe {
   explicit ActivityProbe(pid_t family);
 
   Clock::time_point due() const { return due_; }
-  // Does nothing before it is due. Gives a value when the task has fallen asleep or woken, and now
-  // and then while it works.
+  // Does nothing before it is due. Gives a value when the task has fallen asleep or woken, or has
+  // changed its pace, and now and then while it works.
   std::optional<Activity> look();
   // As of the last look.
   const Activity& seen() const { return seen_; }
@@ -37,6 +37,7 @@ class ActivityProbe {
   pid_t family_;
   Activity seen_;
   bool asleep_ = false;
+  double told_rate_ = 0;  // in CPUs
   Clock::time_point seen_at_ = Clock::now();
   Clock::time_point changed_at_ = seen_at_;
   Clock::time_point told_at_ = seen_at_;

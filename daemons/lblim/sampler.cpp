@@ -110,8 +110,9 @@ Load Sampler::sample() {
   load_.idle = std::clamp(cpus_ - use_.update(used, now), 0.0, load_.ncpus);
   load_.busy = load_.ncpus - load_.idle;
   // What takes memory takes CPU time too.
-  if (now >= next_memory_ || load_.busy > 0.2 * std::min(load_.ncpus, 1.0)) {
-    next_memory_ = now + std::chrono::seconds(2);
+  const bool is_in_use = load_.busy > 0.2 * std::min(load_.ncpus, 1.0);
+  if (now - memory_read_ >= std::chrono::milliseconds(is_in_use ? 450 : 4000)) {
+    memory_read_ = now;
     load_.freemem = free_kb();
     const auto stalled =
         quota_ ? quota_->stalled_seconds() : stalled_seconds_in("/proc/pressure/cpu");

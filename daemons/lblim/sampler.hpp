@@ -39,7 +39,7 @@ class Sampler {
   double own_la1_ = 0;
   Rate use_;
   Rate stall_;
-  wire::Clock::time_point next_memory_;
+  wire::Clock::time_point memory_read_;
   wire::Clock::time_point next_survey_;
   wire::Clock::time_point next_speed_;
 };

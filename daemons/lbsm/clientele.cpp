@@ -60,6 +60,7 @@ void Clientele::follow_local(pid_t pid, const Ticket& ticket, const planner::Tas
   if (!process) return on_end(LocalTask::unseen(started));
   const auto on_activity = [this, ticket](const Activity& activity) {
     scheduler_.on_activity(ticket, activity, Clock::now());
+    handlers_.on_change();
   };
   local_tasks_.try_emplace(ticket, loop_, pid, std::move(process), started,
                            LocalTask::Handlers{on_activity, on_end});

@@ -33,7 +33,7 @@ void LocalTask::look() {
 
 LocalTask::Ending LocalTask::unseen(Clock::time_point started) {
   // After longer than this, it is lbsm that was slow.
-  constexpr uint64_t kLongestUnseen = 20'000;
+  constexpr uint64_t kLongestUnseen = 40'000;
   const uint64_t wall_us = microseconds_since(started);
   if (wall_us > kLongestUnseen) return {};
   return {wire::Usage{wall_us * 2 / 3, wall_us}, wall_us / 3};

@@ -27,13 +27,17 @@ class SendManager {
         clientele_(daemon.loop, scheduler_,
                    {[this](const Lesson& lesson) { informant_.tell(lesson); },
                     [this](uint32_t hash, uint64_t bytes) { publisher_.note_brief(hash, bytes); },
-                    [this] { admit(); }}),
+                    [this] {
+                      admit();
+                      plan_tick();
+                    }}),
         loads_(daemon.loop, daemon.dir().socket("lblim"), {wire::kSendManager, daemon.machine()},
                daemon.machine(), "ALLx", [this](Loads loads) { on_loads(std::move(loads)); }),
         server_(daemon, wire::kSendManager, wire::kLargestQuery,
                 [this](Session& session, const Sender& sender, const wire::Message& message) {
                   on_message(session, sender, message);
-                  stay_alert();
+                  last_message_ = Clock::now();
+                  plan_tick();
                 }),
         tick_(daemon.loop) {
     server_.allow_connections(kMostWaitingPerUser);
@@ -64,30 +68,33 @@ class SendManager {
   void on_loads(Loads loads) {
     scheduler_.on_loads(std::move(loads), Clock::now());
     hints_.follow(scheduler_.candidates());
+    admit();
   }
 
   // An idle lbsm hardly ever wakes.
   void tick() {
-    constexpr Milliseconds kSecond{1000};
     const auto now = Clock::now();
     if (now >= next_chores_) {
-      next_chores_ = now + kSecond / 2;
+      next_chores_ = now + Milliseconds(500);
       ::unlink(daemon_.dir().hung_marker().c_str());
       hints_.follow(scheduler_.candidates());
     }
     clientele_.pass_over_stopped();
     scheduler_.on_tick(now);
+    next_tick_ = Clock::time_point::max();
     admit();
-    period_ = scheduler_.waiting() > 0             ? Scheduler::kTick
-              : now - last_message_ < 10 * kSecond ? kSecond
-                                                   : 10 * kSecond;
-    tick_.after(period_, [this] { tick(); });
+    plan_tick();
   }
 
-  void stay_alert() {
-    last_message_ = Clock::now();
-    const Milliseconds period = scheduler_.waiting() > 0 ? Scheduler::kTick : Milliseconds(1000);
-    if (period < period_) tick_.after((period_ = period) / 10, [this] { tick(); });
+  void plan_tick() {
+    constexpr Milliseconds kSecond{1000};
+    const auto now = Clock::now();
+    const Milliseconds pause = scheduler_.waiting() > 0 ? scheduler_.time_to_next_tick(now)
+                               : now - last_message_ < 10 * kSecond ? kSecond
+                                                                    : 10 * kSecond;
+    if (now + pause + Scheduler::kTick / 2 >= next_tick_) return;
+    next_tick_ = now + pause;
+    tick_.after(pause, [this] { tick(); });
   }
 
   void admit() {
@@ -95,7 +102,7 @@ class SendManager {
       note_chosen(grant.placements);
       clientele_.on_grant(grant);
     }
-    publisher_.set_pause(scheduler_.pause_between_jobs());
+    publisher_.set_pause(scheduler_.pause_between_jobs(Clock::now()));
   }
 
   void note_chosen(std::span<const wire::Placement> placements) {
@@ -115,6 +122,8 @@ class SendManager {
       clientele_.on_activity(session, {busy->head.flag(0), busy->head.number<uint64_t>(1),
                                        busy->head.number<uint64_t>(2)});
     } else if (const wire::Section* done = message.find("DONE")) {
+      scheduler_.on_sending_cost(std::chrono::microseconds(done->head.number<uint32_t>(3)),
+                                 Clock::now());
       clientele_.on_done(session, wire::read_usage(done->head));
     } else if (message.find("STAT") != nullptr) {
       reply.add("STAT", scheduler_.candidates());
@@ -185,7 +194,7 @@ class SendManager {
   std::minstd_rand chance_{std::random_device()()};
   Server server_;
   Timer tick_;
-  Milliseconds period_{0};
+  Clock::time_point next_tick_;
   Clock::time_point last_message_;
   Clock::time_point next_chores_;
 };

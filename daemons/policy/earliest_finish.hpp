@@ -4,9 +4,6 @@
 
 namespace lb::daemons {
 
-// How many machines beside the origin one decision looks at.
-constexpr size_t kShortlist = 16;
-
 // The seconds that it costs to send a job's tasks to these machines, and its bytes between them.
 double carriage_seconds(const Job& job, const Choice& choice);
 // What it costs to be short of memory there, as a factor on the time.

@@ -9,9 +9,13 @@ namespace lb::daemons {
 namespace {
 
 constexpr double kShortSeconds = 0.15;
-constexpr double kDeepestPrefetch = 8;
+constexpr double kNoticeableGap = 0.012;
+constexpr double kDeepestPrefetch = 12;
 // A bird in the hand: estimates are no better than this.
 constexpr double kTolerance = 1.03;
+
+// How long before a task's end its successor is sent.
+double lead_seconds(const Machine& machine) { return 1.5 * machine.turnaround(); }
 
 Choice all_on(const Job& job, const Machine& machine) {
   Choice choice;
@@ -43,18 +47,32 @@ Demand joint_demand(const Job& job) {
 
 bool has_slot(const Machine& machine, const Demand& demand, Instant now) {
   if (machine.awake() < machine.slots()) return true;
+  if (machine.is_origin()) return false;
   const double seconds = demand.work / machine.pace(1);
-  if (!demand.steady || seconds > kShortSeconds || machine.is_origin() ||
-      !machine.runs_only_short_tasks(kShortSeconds))
-    return false;
-  const double depth =
-      std::min(1 + std::ceil(2 * machine.turnaround() / seconds), kDeepestPrefetch);
   const auto slots = static_cast<double>(machine.slots());
   const auto awake = static_cast<double>(machine.awake());
+  const double gap = machine.turnaround();
+  if (!demand.steady || seconds > kShortSeconds || !machine.runs_only_short_tasks(kShortSeconds)) {
+    return gap > kNoticeableGap && awake < 2 * slots &&
+           machine.awake() - machine.ending_within(lead_seconds(machine), now) < machine.slots();
+  }
+  // The end of so short a task cannot be foreseen closely enough, so their number has to do.
+  const double depth = std::min(1 + std::ceil(4 * gap / seconds), kDeepestPrefetch);
   // Tasks that start together end together, and then leave the machine idle after all.
-  const bool is_staggered = awake < 2 * slots || seconds_between(machine.last_arrival(), now) >
-                                                     0.5 * seconds / slots;
+  const bool is_staggered =
+      awake < 2 * slots || seconds_between(machine.last_arrival(), now) > 0.25 * seconds / slots;
   return awake < slots * depth && is_staggered;
+}
+
+double seconds_until_slot(const Machine& machine, Instant now) {
+  double soonest = std::numeric_limits<double>::infinity();
+  if (machine.is_origin() || machine.turnaround() <= kNoticeableGap) return soonest;
+  for (const double left : machine.backlog(now).left) {
+    const double seconds =
+        left / machine.pace(static_cast<double>(machine.awake())) - lead_seconds(machine);
+    if (seconds > 0) soonest = std::min(soonest, seconds + 0.001);
+  }
+  return soonest;
 }
 
 bool must_wait_for_memory(const Machine& machine, const Demand& demand) {
@@ -113,7 +131,7 @@ const Machine* Timetable::offer(const Job& job, bool heeds_memory) {
         row.finish(demand.work) * (waits_for_memory ? 1 : memory_penalty(machine, demand.peak_kb)) +
         carriage_seconds(job, all_on(job, machine));
     if (finish < best.first) best = {finish, &row};
-    const bool rests = origin_rests_ && machine.is_origin() && !too_short && demand.steady;
+    const bool rests = origin_rests_ && machine.is_origin();
     if (finish < best_free.first && !waits_for_memory && !rests && has_slot(machine, demand, now_))
       best_free = {finish, &row};
   };

@@ -8,9 +8,10 @@ namespace lb::daemons {
 bool may_all_use(const Job& job, const Machine& machine);
 // What the open tasks of a job need together.
 Demand joint_demand(const Job& job);
-// Whether it has a slot for that now. Tasks that are short beside the time between one and the next
-// get more slots, so that the machine never stands idle.
+// Whether it has a slot for that now, or will have by the time that the task arrives.
 bool has_slot(const Machine& machine, const Demand& demand, Instant now);
+// Until that changes by the mere passing of time.
+double seconds_until_slot(const Machine& machine, Instant now);
 // Memory that tasks of ours hold will be given back, and so is worth waiting for.
 bool must_wait_for_memory(const Machine& machine, const Demand& demand);
 

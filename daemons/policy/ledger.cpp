@@ -4,7 +4,7 @@ namespace lb::daemons {
 namespace {
 
 constexpr std::chrono::seconds kTimeToConfirm{5};
-constexpr std::chrono::milliseconds kLongestDoze{80};
+constexpr std::chrono::milliseconds kLongestDoze{50};
 
 double seconds_of(uint64_t microseconds) { return static_cast<double>(microseconds) / 1e6; }
 
@@ -59,11 +59,20 @@ void Ledger::note_activity(const Ticket& ticket, const Activity& activity, Insta
 void Ledger::note_usage(const Ticket& ticket, const wire::Usage& usage, Instant now) {
   const Entry* entry = find(ticket);
   if (entry == nullptr) return;
+  const double turnaround =
+      std::max(seconds_between(entry->placed_at, now) - seconds_of(usage.wall_us), 1e-6);
   machines_.change(entry->machine, [&](Machine& machine) {
     machine.note_progress(entry->tenant, seconds_of(usage.cpu_us), 0, !entry->dozing_since, now);
-    machine.note_turnaround(
-        std::max(seconds_between(entry->placed_at, now) - seconds_of(usage.wall_us), 0.0));
+    machine.note_turnaround(turnaround);
   });
+  if (entry->machine == machines_.origin().name()) return;
+  // It is mostly the origin's doing, so the first to be measured serves for others too.
+  for (const Machine* other :
+       machines_.most_promising(kShortlist, [](const Machine&) { return true; })) {
+    if (!other->knows_turnaround() && !other->is_origin())
+      machines_.change(other->name(),
+                       [&](Machine& machine) { machine.note_turnaround(turnaround); });
+  }
 }
 
 void Ledger::remove(const Ticket& ticket, Instant now) {

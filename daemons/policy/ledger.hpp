@@ -34,6 +34,7 @@ class Ledger {
 
   const Entry* find(const Ticket& ticket) const;
   size_t size() const { return entries_.size(); }
+  bool has_dozers() const { return !dozing_.empty(); }
   size_t tasks_of(const std::string& script) const;
 
   // Replaces any entry for the ticket. It lapses after a few seconds, unless it is confirmed.

@@ -7,7 +7,7 @@ namespace lb::daemons {
 namespace {
 
 // A report this old may still show tasks of ours that have ended.
-constexpr std::chrono::milliseconds kAgeOfReport{700};
+constexpr std::chrono::milliseconds kAgeOfReport{1100};
 // Others' load below this part of a task's is noise.
 constexpr double kNoise = 0.3;
 constexpr double kSaturated = 0.85;
@@ -52,6 +52,13 @@ bool Machine::runs_only_short_tasks(double seconds) const {
   const double most = seconds * pace(1);
   return std::ranges::all_of(awake_, [&](const Tenant& tenant) {
     return std::max(tenant.demand.work, work_done(tenant, advanced_) / 2) <= most;
+  });
+}
+
+size_t Machine::ending_within(double seconds, Instant now) const {
+  const double work = seconds * pace(static_cast<double>(awake()));
+  return std::ranges::count_if(awake_, [&](const Tenant& tenant) {
+    return tenant.demand.steady && std::abs(tenant.demand.work - work_done(tenant, now)) < work;
   });
 }
 

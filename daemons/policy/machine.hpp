@@ -58,6 +58,8 @@ class Machine {
   // Beside what our tasks have yet to claim.
   bool has_memory_for(double peak_kb) const;
   bool runs_only_short_tasks(double seconds) const;
+  // How many tenants can be relied on to.
+  size_t ending_within(double seconds, Instant now) const;
   // The seconds for which a slot stands empty between one task and the next.
   double turnaround() const { return turnaround_; }
   Instant last_arrival() const { return last_arrival_; }
@@ -72,6 +74,7 @@ class Machine {
   void note_progress(Lease tenant, double cpu_seconds, double memory_kb, bool has_worked,
                      Instant now);
   void note_turnaround(double seconds);
+  bool knows_turnaround() const { return turnaround_ > 0; }
   // Adds a slot for each tenant that may have been spinning since that time, for as long as it is
   // awake. Tells whether any tenant might never end by itself.
   bool lend_slots(Instant since, Instant now);

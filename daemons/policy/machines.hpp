@@ -8,6 +8,9 @@
 
 namespace lb::daemons {
 
+// How many machines beside the origin one decision looks at.
+constexpr size_t kShortlist = 16;
+
 // The machines that could be given work: the origin, and those of PLACEMENT that are alive.
 class Machines {
  public:

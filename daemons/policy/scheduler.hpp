@@ -22,7 +22,7 @@ struct Grant {
 // sockets and no clock. Call admit() after any event while jobs wait.
 class Scheduler {
  public:
-  // How often on_tick() should come while jobs wait.
+  // While jobs wait, on_tick() never needs to come more often than this.
   static constexpr std::chrono::milliseconds kTick{40};
 
   Scheduler(const std::string& machine, FindProgram find_program);
@@ -52,6 +52,8 @@ class Scheduler {
   // The CPU time may be off by `doubt_us`. Returns what has been learnt from it, if anything.
   std::optional<Lesson> on_end(const Ticket& ticket, Instant now,
                                std::optional<wire::Usage> usage = {}, uint64_t doubt_us = 0);
+  // The CPU time of a stand-in.
+  void on_sending_cost(std::chrono::microseconds used, Instant now);
   void on_tick(Instant now);
   // Where the query's one task should be, unless it is not known where it is. `chance` is uniform
   // from 0 to 1.
@@ -63,8 +65,9 @@ class Scheduler {
   const Machines& machines() const { return machines_; }
   const Ledger& ledger() const { return ledger_; }
   size_t waiting() const { return room_.size(); }
+  std::chrono::milliseconds time_to_next_tick(Instant now) const;
   // How long shells should take over each further background job.
-  std::chrono::milliseconds pause_between_jobs() const;
+  std::chrono::milliseconds pause_between_jobs(Instant now) const;
   // The other machines that could be given work.
   std::vector<std::string> candidates() const;
 
@@ -95,7 +98,8 @@ class Scheduler {
   void break_stall(const WaitingRoom::Name& name, WaitingRoom::Lane& lane, Instant now);
   void reseat(const std::function<size_t(const WaitingRoom::Name&)>& how_many,
               const std::string& machine, Instant now);
-  void spare_origin(const Demand& demand, Instant now);
+  bool must_origin_rest(const std::vector<const Machine*>& hosts, const Demand& demand,
+                        Instant now) const;
   void note_sleeper(const Ledger::Entry& entry);
 
   FindProgram find_program_;
@@ -111,7 +115,8 @@ class Scheduler {
   std::map<std::string, bool> eligibility_;
   Instant eligibility_until_;
   size_t lessons_unheeded_ = 0;
-  Instant origin_rests_until_;
+  Instant last_report_;
+  double sending_seconds_ = 0.002;  // of the origin's CPU time, for each task
   // By the shape of a command: how many may start without a slot, since their like only slept.
   std::map<uint64_t, size_t> sleepers_to_come_;
 };

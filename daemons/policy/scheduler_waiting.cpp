@@ -16,10 +16,6 @@ constexpr std::chrono::seconds kLongestStall{5};
 // Jobs beyond these count only by their work.
 constexpr size_t kMostPlanned = 48;
 
-// Of the origin's CPU time: to fork a job and queue it, and for all that it takes to send one.
-constexpr double kForkSeconds = 0.0008;
-constexpr double kSendSeconds = 0.0016;
-
 // The task that a job waits for: an open one, or else one that is sent back to wait for the origin.
 size_t leading_task(const Inquiry& inquiry) {
   const auto open = std::ranges::find_if(inquiry.tasks, &Inquiry::Task::open);
@@ -122,17 +118,15 @@ std::optional<Grant> Scheduler::admit_from(const WaitingRoom::Name& name, Lane& 
       bind(first.inquiry, policy_->place(job_of(first.inquiry, now), machines_, now));
     return grant(name.script, lane, first, false, now);
   }
-  if (std::ranges::none_of(hosts,
-                           [&](const Machine* host) { return has_slot(*host, demand, now); }))
+  const bool origin_rests = must_origin_rest(hosts, demand, now);
+  if (std::none_of(hosts.begin() + (origin_rests ? 1 : 0), hosts.end(),
+                   [&](const Machine* host) { return has_slot(*host, demand, now); }))
     return std::nullopt;
   if (!name.machine.empty()) {
     if (heeds_memory && must_wait_for_memory(*hosts[0], demand)) return std::nullopt;
     return grant(name.script, lane, first, true, now);
   }
 
-  // At the end of a burst there is little left to send.
-  const bool origin_rests =
-      now < origin_rests_until_ && ledger_.size() > 0 && room_.size() > hosts.size();
   Timetable timetable(hosts, room_.work(), origin_rests, now);
   size_t planned = 0;
   for (auto& [rank, waiter] : lane.queue) {
@@ -149,7 +143,6 @@ std::optional<Grant> Scheduler::admit_from(const WaitingRoom::Name& name, Lane& 
       };
       choice = policy_->place(free, machines_, now);
     }
-    if (machine->is_origin()) spare_origin(joint_demand(job), now);
     bind(waiter.inquiry, choice);
     return grant(name.script, lane, waiter, true, now);
   }
@@ -180,30 +173,58 @@ Grant Scheduler::grant(std::string script, Lane& lane, Waiter& waiter, bool awak
 // A loop that forks as fast as it can would starve the sending of the jobs that it has forked. And
 // each waiting job is a process, so the loop must not run far ahead. Nothing depends on the pause
 // being short: a shell whose jobs all ran at once would be slowed much more.
-std::chrono::milliseconds Scheduler::pause_between_jobs() const {
-  constexpr double kShareForForking = 0.3;
+std::chrono::milliseconds Scheduler::pause_between_jobs(Instant now) const {
+  constexpr double kLongQueue = 300;
   constexpr double kJobsPerMillisecond = 50;
+  const double cpus = machines_.origin().load().ncpus;
   const auto waiting = static_cast<double>(room_.size());
-  if (room_.size() < 8 + ledger_.size() / 2) return {};
-  const double forking_ms =
-      1e3 * kForkSeconds / (kShareForForking * machines_.origin().load().ncpus);
-  return std::chrono::milliseconds(
-      std::lround(std::max(forking_ms, (waiting - 200) / kJobsPerMillisecond)));
+  const double leisure =
+      now - last_report_ > std::chrono::seconds(1) ? 2 : std::min(0.7 + waiting / 100, 2.0);
+  const double forking_ms = cpus < 2 ? leisure * 1e3 * sending_seconds_ / cpus : 0;
+  const double crowd_ms = (waiting - kLongQueue) / kJobsPerMillisecond;
+  return std::chrono::milliseconds(std::lround(std::max(forking_ms, crowd_ms)));
 }
 
-// If keeping the others supplied takes much of the origin, its own tasks get only the rest.
-void Scheduler::spare_origin(const Demand& demand, Instant now) {
+// The shell, lbnet and lbsm together spend about as much again.
+void Scheduler::on_sending_cost(std::chrono::microseconds used, Instant now) {
+  last_report_ = now;
+  constexpr double kWeightOfNews = 0.1;
+  constexpr double kMostSeconds = 0.004;  // more than that went into relaying
+  const double seconds = std::min(2 * std::chrono::duration<double>(used).count(), kMostSeconds);
+  sending_seconds_ += kWeightOfNews * (seconds - sending_seconds_);
+}
+
+// If keeping the others supplied takes much of the origin, its own tasks get only the rest. At the
+// end of a burst there is little left to send.
+bool Scheduler::must_origin_rest(const std::vector<const Machine*>& hosts, const Demand& demand,
+                                 Instant now) const {
+  const Machine& origin = machines_.origin();
+  const double cpus = origin.load().ncpus;
+  // The first task for a machine costs most to send.
+  const auto is_being_met = [&](const Machine* host) {
+    return !host->is_origin() && !host->knows_turnaround() &&
+           seconds_between(host->last_arrival(), now) * cpus < 10 * sending_seconds_;
+  };
+  if (cpus < 1 && std::ranges::any_of(hosts, is_being_met)) return true;
+  if (!demand.steady || demand.work < kTooShort || room_.size() <= hosts.size()) return false;
   double sending = 0;
-  for (const Machine* machine : machines_.most_promising(kShortlist, &Machine::tenants)) {
-    const auto slots = static_cast<double>(machine->usual_slots());
-    if (!machine->is_origin())
-      sending += kSendSeconds * slots * machine->pace(slots) / (demand.work + kSendSeconds);
+  for (const Machine* host : hosts) {
+    const auto slots = static_cast<double>(host->usual_slots());
+    if (!host->is_origin() && seconds_between(host->last_arrival(), now) < 1)
+      sending += sending_seconds_ * slots * host->pace(slots) / (demand.work + sending_seconds_);
   }
-  const double cpus = machines_.origin().load().ncpus;
-  if (!demand.steady || demand.work < kTooShort || sending < cpus * 0.4) return;
-  const std::chrono::duration<double> rest((demand.work + kSendSeconds) /
-                                           std::max(cpus - sending, cpus / 50));
-  origin_rests_until_ = now + std::chrono::duration_cast<Instant::duration>(rest);
+  return sending > cpus * 0.5 &&
+         seconds_between(origin.last_arrival(), now) * std::max(cpus - sending, cpus / 50) <
+             demand.work;
+}
+
+std::chrono::milliseconds Scheduler::time_to_next_tick(Instant now) const {
+  constexpr double kLongest = 0.25;
+  if (ledger_.has_dozers()) return kTick;
+  double seconds = kLongest;
+  for (const Machine* host : machines_.most_promising(kShortlist, &Machine::awake))
+    seconds = std::min(seconds, seconds_until_slot(*host, now));
+  return std::max(std::chrono::milliseconds(std::lround(1e3 * seconds)), kTick);
 }
 
 void Scheduler::on_tick(Instant now) {

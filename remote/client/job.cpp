@@ -30,9 +30,17 @@ std::unique_ptr<Job> Job::place(const std::optional<MachineDir>& dir, Caller cal
   if (!dir || !job->follow_leg()) job->ask_for_placements();
   if (job->length_ > 1) job->reserve();
   const auto matters = [](const Stage& stage) { return stage.counted || !stage.machine.empty(); };
+  for (const Stage& stage : job->stages_) {
+    if (!stage.machine.empty()) warm_up(stage.command.environment);
+  }
   if (std::ranges::any_of(job->stages_, matters)) return job;
   for (const Stage& stage : job->stages_) job->trace(stage);
   return nullptr;
+}
+
+void Job::warm_up(std::span<const std::string> environment) {
+  kernel_id();
+  system_signature(environment);
 }
 
 Job::Job(MachineDir dir, Caller caller, std::span<const CommandStep> steps)

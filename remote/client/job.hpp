@@ -21,6 +21,9 @@ class Job {
   static std::unique_ptr<Job> place(const std::optional<MachineDir>& dir, Caller caller,
                                     std::span<const CommandStep> steps, bool background = false);
 
+  // Finds out in the parent what each of its stand-ins would otherwise find out again.
+  static void warm_up(std::span<const std::string> environment);
+
   // Ends the process if the pipeline cannot start whole. The caller may then overwrite the standard
   // descriptors and those in `redirected`.
   void enter(size_t stage, std::span<const int> redirected);

@@ -49,7 +49,7 @@ void Job::lead() {
 }
 
 void Job::follow(Stage& stage) {
-  const WhereaboutsMark mark("waiting");
+  const WaitingMark mark;
   const wire::Parcel parcel = wire::receive_parcel(stage.from_leader.get());
   stage.from_leader.reset();
   if (parcel.bytes.empty()) return keep_here(stage, "another stage has ended");

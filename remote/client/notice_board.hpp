@@ -25,7 +25,7 @@ struct NoticeBoard {
 
   std::string eligible;             // the names, each between newlines
   std::map<uint32_t, Brief> brief;  // by planner::short_hash()
-  uint64_t pause_ms = 0;  // that a shell with many background jobs should make before the next
+  uint64_t pause_ms = 0;  // that a loop should make for each background job that it places
 };
 
 }  // namespace lb::remote

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 
+#include <ctime>
 #include <utility>
 
 #include "base/paths.hpp"
@@ -87,19 +88,18 @@ wire::Message SendManagerLine::envelope() const {
 std::optional<wire::Message> SendManagerLine::await_turn(const wire::Query& query, pid_t script) {
   wire::Message message = query_message(dir_.machine(), query);
   message.add("QUEU", script);
-  std::optional<WhereaboutsMark> mark;
+  std::optional<WaitingMark> mark;
   while (true) {
     auto reply = ask(dir_, channel_, message);
     if (reply && reply->find("WAIT") != nullptr) {
-      if (!mark) mark.emplace("waiting");
+      if (!mark) mark.emplace();
       reply = wait_for_grant();
     }
     const wire::Section* error = reply ? reply->find("EROR") : nullptr;
     if (reply && error == nullptr) return reply;
     channel_ = {};
     // One that has too many connections is as good as lost.
-    if (!mark && error != nullptr && error->head.word(0) == wire::kUnreached)
-      mark.emplace("waiting");
+    if (!mark && error != nullptr && error->head.word(0) == wire::kUnreached) mark.emplace();
     if (!mark || wait_at_gate(dir_, [&] { return is_there(dir_); })) return std::nullopt;
     if (error != nullptr) ::poll(nullptr, 0, kPatience.count());
   }
@@ -134,7 +134,8 @@ void SendManagerLine::report(const Activity& activity) {
 
 void SendManagerLine::report(const wire::Usage& usage) {
   wire::Message message = envelope();
-  message.add("DONE").head = wire::usage_line(usage);
+  message.add("DONE", wire::usage_line(usage).words_from(0),
+              std::min<clock_t>(std::clock(), CLOCKS_PER_SEC));
   tell(wire::encode(message));
   channel_ = {};
 }

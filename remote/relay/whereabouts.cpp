@@ -1,6 +1,7 @@
 #include "remote/relay/whereabouts.hpp"
 
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 #include <vector>
 
@@ -12,8 +13,11 @@ namespace lb::remote {
 namespace {
 
 constexpr std::string_view kLabel = "lbsh-task:";
+constexpr const char* kWaitingName = "lbsh-waiting";
 
 std::string mark_of(pid_t pid) {
+  const auto status = process_status(pid);
+  if (status && status->name == kWaitingName) return "waiting";
   const std::string maps = read_file(proc_path(pid, "maps")).value_or("");
   const size_t label = maps.find(kLabel);
   if (label == std::string::npos) return "";
@@ -31,6 +35,13 @@ WhereaboutsMark::WhereaboutsMark(const std::string& text) {
 WhereaboutsMark::~WhereaboutsMark() {
   if (mapping_ != MAP_FAILED) ::munmap(mapping_, 1);
 }
+
+WaitingMark::WaitingMark() {
+  ::prctl(PR_GET_NAME, name_);
+  ::prctl(PR_SET_NAME, kWaitingName);
+}
+
+WaitingMark::~WaitingMark() { ::prctl(PR_SET_NAME, name_); }
 
 std::string whereabouts_of(pid_t pid) {
   std::vector<std::string> marks;

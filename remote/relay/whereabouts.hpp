@@ -19,6 +19,17 @@ class WhereaboutsMark {
   void* mapping_;
 };
 
+// Thousands may wait, so for that the process only changes its name, which costs less.
+class WaitingMark {
+ public:
+  WaitingMark();
+  WaitingMark(const WaitingMark&) = delete;
+  ~WaitingMark();
+
+ private:
+  char name_[16] = {};
+};
+
 // The different marks of a process and its descendants, with commas between them.
 std::string whereabouts_of(pid_t pid);
 

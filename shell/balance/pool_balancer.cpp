@@ -1,12 +1,11 @@
 #include "shell/balance/pool_balancer.hpp"
 
-#include <poll.h>
-
 #include "planner/signature.hpp"
 #include "remote/client/job.hpp"
 #include "remote/client/pool_view.hpp"
 #include "remote/client/send_manager.hpp"
 #include "remote/relay/whereabouts.hpp"
+#include "shell/balance/pacer.hpp"
 
 namespace lb::shell {
 namespace {
@@ -72,17 +71,18 @@ class PoolBalancer final : public Balancer {
   }
 
   std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) override {
+    if (beneath_ampersand) pacer_.count_job();
     auto job = remote::Job::place(pool().machine(), {steps[0].location, shell_},
                                   commands_of(steps, view_.board()), beneath_ampersand);
     return job ? std::make_unique<PoolDispatch>(std::move(job)) : nullptr;
   }
 
-  // A script with few jobs is not the cause of the crowd.
+  void before_fork() override { pool(); }
+
   void keep_pace(size_t running_jobs) override {
-    constexpr size_t kFewJobs = 32;
-    if (running_jobs <= kFewJobs) return;
-    if (const uint64_t pause_ms = std::min(pool().board().pause_ms, running_jobs / 8))
-      ::poll(nullptr, 0, static_cast<int>(pause_ms));
+    constexpr size_t kFewJobs = 4;
+    if (running_jobs >= kFewJobs && pool().machine() && pacer_.keep_pace(view_.board().pause_ms))
+      remote::Job::warm_up({});
   }
 
   std::string describe(std::span<const Step> steps) override {
@@ -119,6 +119,7 @@ class PoolBalancer final : public Balancer {
 
   VariableLookup variable_;
   remote::PoolView view_;
+  Pacer pacer_;
   const pid_t shell_ = ::getpid();
 };
 

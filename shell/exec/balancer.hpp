@@ -76,6 +76,8 @@ class Balancer {
   // Places the first step; the others are what will follow it. Null means that all runs here.
   // `beneath_ampersand` is also true inside a subshell or function that was started with `&`.
   virtual std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) = 0;
+  // Lets it find out once what each child would otherwise find out for itself.
+  virtual void before_fork() = 0;
   // Before a further background job. It may take a moment, if jobs are piling up that wait.
   virtual void keep_pace(size_t running_jobs) = 0;
   // The text for --plan: the query for these steps, and the reply.

@@ -45,6 +45,7 @@ void report_death(Shell& shell, const Job& job) {
 
 bool fork_into(Shell& shell, Job& job, Role role) {
   shell.traps.expect_children();
+  shell.balancer->before_fork();
   // A signal sent to the child at once must meet the child's dispositions, not the shell's.
   std::optional<SignalBlock> block;
   if (shell.traps.caught_signals() != 0 || role == Role::Background) block.emplace();

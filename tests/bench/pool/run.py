@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
 """Measures the pool. docs/pool-performance.md has the figures and the method.
 
-usage: run.py [speedup] [overhead] [faults]     (all but overhead need root)
+usage: run.py [speedup] [faults]     (needs root)
 """
 
 import contextlib
 import random
-import statistics
 import sys
 import time
 from pathlib import Path
@@ -14,10 +13,8 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "pool"))
 
-from harness import HostPool, LoopbackPool, finish, state_of, stopped, wait_until
+from harness import HostPool, finish, state_of, stopped, wait_until
 from test_placement import COMPRESS
-
-REPEATS = 3
 
 
 @contextlib.contextmanager
@@ -39,10 +36,6 @@ def script_seconds(pool, script, shell="lbsh"):
         assert result.returncode == 0, result.stderr
 
     return seconds(run)
-
-
-def median_seconds(pool, script, shell="lbsh"):
-    return statistics.median(script_seconds(pool, script, shell) for _ in range(REPEATS))
 
 
 def compress_on_four_hosts(sizes):
@@ -82,14 +75,6 @@ def loop(command, count):
     return f"i=0; while [ $((i += 1)) -le {count} ]; do {command}; done"
 
 
-def overhead():
-    with running(LoopbackPool()) as pool:
-        (pool.work / "small").write_text("b\na\n")
-        for command in ("/bin/true", "sort small >/dev/null"):
-            times = [median_seconds(pool, loop(command, 1000), shell) for shell in ("dash", "lbsh")]
-            print(f"dash {times[0]:.2f} ms, lbsh with a pool {times[1]:.2f} ms  {command}")
-
-
 def faults():
     def begin(pool):
         (pool.work / "pid").unlink(missing_ok=True)
@@ -125,7 +110,7 @@ def faults():
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (speedup, overhead, faults)}
+    benchmarks = {each.__name__: each for each in (speedup, faults)}
     if not set(sys.argv[1:]) <= set(benchmarks):
         sys.exit(__doc__)
     for name in sys.argv[1:] or benchmarks:

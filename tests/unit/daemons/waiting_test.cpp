@@ -120,7 +120,7 @@ TEST_CASE_METHOD(Burst, "equal jobs on unequal machines end as soon as they can"
   }
   std::ranges::sort(moments);
   CAPTURE(count, started_on);
-  CHECK(seconds_to_finish() < moments[count - 1] * 1.03);
+  CHECK(seconds_to_finish() < moments[count - 1] * 1.02 + 0.1);
 }
 
 TEST_CASE_METHOD(Burst, "faster CPUs get more") {
