@@ -20,7 +20,8 @@ Grammar grammar_in_help(const std::string& program) {
     std::string option;
     for (const std::string_view word : split_words(line.substr(0, line.find("  ", 2)), " ,")) {
       if (word.starts_with("--") || (word.starts_with('-') && word.size() == 2)) {
-        grammar.options[option = word] = "";
+        option = word.substr(0, word.find('['));
+        grammar.options[option] = "";
       } else if (!option.empty()) {
         grammar.options[option] = word;
       }

@@ -35,6 +35,12 @@ bool JobState::has_ended() const {
   return contains(kFinal, state);
 }
 
+bool JobState::is_hopeless() const {
+  constexpr std::string_view kReasons[] = {"BadConstraints", "PartitionConfig",
+                                           "PartitionNodeLimit", "PartitionTimeLimit"};
+  return contains(kReasons, reason);
+}
+
 std::optional<SlurmJob> SlurmJob::of(const std::string& pool) {
   const std::string path = job_file(pool);
   if (!status_of(path)) return std::nullopt;

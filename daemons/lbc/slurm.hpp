@@ -18,6 +18,8 @@ struct JobState {
 
   bool runs() const { return state == "RUNNING"; }
   bool has_ended() const;
+  // Slurm queues such a job all the same, in case an admin changes the partition.
+  bool is_hopeless() const;
 };
 
 // The job that holds a pool's nodes. One step of it runs `lbc node` on each.

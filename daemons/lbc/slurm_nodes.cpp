@@ -7,7 +7,7 @@
 
 #include "base/io.hpp"
 #include "base/paths.hpp"
-#include "daemons/lbc/muster.hpp"
+#include "daemons/config/roster.hpp"
 #include "daemons/lbc/remote_shell.hpp"
 #include "daemons/lbc/slurm.hpp"
 #include "remote/files/witness.hpp"
@@ -69,7 +69,7 @@ std::vector<std::string> agents(const std::string& pool, const SlurmOptions& opt
 SlurmJob submit(const std::string& pool, const SlurmOptions& options) {
   const std::string script =
       "exec " + shell_line(overlapping_srun()) +
-      R"( --ntasks-per-node=1 --nodes="$SLURM_JOB_NUM_NODES" --ntasks="$SLURM_JOB_NUM_NODES" )" +
+      R"( --job-name=lbsh --ntasks-per-node=1 --nodes="$SLURM_JOB_NUM_NODES" --ntasks="$SLURM_JOB_NUM_NODES" )" +
       shell_line(agents(pool, options));
   std::string log;
   for (const char c : log_of(pool)) log.append(c == '%' ? 2 : 1, c);
@@ -85,6 +85,12 @@ SlurmJob submit(const std::string& pool, const SlurmOptions& options) {
   if (fields.empty() || !to_number<uint64_t>(fields[0]))
     throw std::runtime_error("sbatch submitted no job");
   return {std::string(fields[0]), std::string(fields.size() > 1 ? fields[1] : "")};
+}
+
+[[noreturn]] void cancel(const std::string& pool, const SlurmJob& job, const std::string& reason) {
+  job.ask({"scancel", job.id});
+  SlurmJob::forget(pool);
+  throw std::runtime_error(reason + "; job " + job.id + " is cancelled");
 }
 
 JobState await_start(const std::string& pool, const SlurmJob& job) {
@@ -108,6 +114,8 @@ JobState await_start(const std::string& pool, const SlurmJob& job) {
       throw std::runtime_error("job " + job.id + " ended before the pool was up (" + state.state +
                                "); see " + log_of(pool));
     }
+    if (state.is_hopeless())
+      cancel(pool, job, "the partition cannot give what was asked for (" + state.reason + ')');
     const std::string text = "job " + job.id + " is queued: " + lower_case(state.state) +
                              (state.reason == "None" ? "" : " (" + state.reason + ')') +
                              (state.start == "N/A" ? "" : ", expected to start " + state.start);
@@ -116,9 +124,7 @@ JobState await_start(const std::string& pool, const SlurmJob& job) {
     last_said = text;
     next_word = Clock::now() + seconds(30);
   }
-  job.ask({"scancel", job.id});
-  SlurmJob::forget(pool);
-  throw std::runtime_error("interrupted; job " + job.id + " is cancelled");
+  cancel(pool, job, "interrupted");
 }
 
 std::vector<std::string> nodes_in(const std::string& list) {
@@ -151,7 +157,7 @@ Allocation borrow(const std::string& pool, const JobState& state, const SlurmOpt
   for (const std::string& word : agents(pool, options)) argv.push_back(word);
   job.store(pool);
   start_in_background(argv, log_of(pool));
-  return {nodes, is_alive(pool) ? "" : own, true};
+  return {nodes, own, true};
 }
 
 // Those that the pool has already. None if its job is over.

@@ -59,7 +59,8 @@ Roster planned_roster(const std::string& pool, const UpOptions& options) {
   return roster;
 }
 
-// A home that lies within the allocation keeps to its grant, and ends with it, like any node.
+// A home that is one of the nodes keeps to the grant, and ends with the job, like any other. But
+// daemons that run there already are left as they are.
 void enlist(const std::string& pool, Roster& roster, const Allocation& allocation) {
   const std::string home = Hosts(pool, roster).home();
   std::erase_if(roster.members, [&](Member& member) {
@@ -68,12 +69,14 @@ void enlist(const std::string& pool, Roster& roster, const Allocation& allocatio
     return member.name != home;
   });
   for (const std::string& node : allocation.nodes) {
-    if (node == allocation.own_node) {
+    const auto is_node = [&](const Member& each) { return each.in_slurm && each.login == node; };
+    if (std::ranges::any_of(roster.members, is_node)) continue;
+    if (node != allocation.own_node && !names_home(lower_case(node), home)) {
+      if (add(roster, member_for(node))) roster.members.back().in_slurm = true;
+    } else if (!is_alive(pool)) {
       Member& member = *std::ranges::find(roster.members, home, &Member::name);
       member.login = node;
       member.in_slurm = true;
-    } else if (!names_home(lower_case(node), home) && add(roster, member_for(node))) {
-      roster.members.back().in_slurm = true;
     }
   }
 }
@@ -103,6 +106,8 @@ Result pool_up(const std::string& pool, const UpOptions& options) {
     result.problems.emplace_back("no node could join, so they have been given back to Slurm");
   }
   if (usable.empty()) return result;
+  if (allocation.is_new && roster.members.size() == 1)
+    result.warnings.emplace_back("the job's only node is this machine, so no command will move");
   // The daemons run whatever these say, but with a bad file they allow nothing.
   for (std::string& problem : file_problems({pool, Hosts(pool, roster).home()}, all_components()))
     result.warnings.push_back(std::move(problem));

@@ -8,7 +8,7 @@ FOLDER = TESTS.parent / "completions"
 CASES = {"lbc sta": "start status", "lbc up --sl": "--slurm", "lbc --json site re": "renew revoke",
          "lbc down n": "n1 n2 n3", "lbc status --on n1 lbs": "lbsm", "lbc acct --by u": "user", "lbc check pl": "plain",
          "lbrun --on a": "any auto", "lbrun --on n": "n1 n2 n3", "lbrun --retry 1 basenam": "basename",
-         "lbrun cat pl": "plain", "lbsh --p": "--plan --posix", "lbsh -x pl": "plain"}
+         "lbrun --mo": "--movable", "lbrun cat pl": "plain", "lbsh --p": "--plan --posix", "lbsh -x pl": "plain"}
 BASH = 'source "$1"; COMP_WORDS=($2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _lbsh_complete; echo "${COMPREPLY[@]}"'
 # zsh completes only on a terminal. This lists what Tab would offer.
 ZSH = r"""zmodload zsh/zpty; zpty inner zsh -fi

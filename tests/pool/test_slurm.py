@@ -61,6 +61,7 @@ class Slurm(unittest.TestCase):
         result = self.pool.run(["lbc", "up", "--slurm", "1", "--", "--partition=none"])
         self.assertEqual(result.returncode, 1)
         self.assertIn("nvalid partition", result.stderr)
+        self.assertRegex(self.pool.run(["lbc", "up", "--slurm", "9"]).stderr, "partition cannot give .* is cancelled")
 
     def test_within_an_allocation_it_uses_that_one_and_leaves_it(self):
         script = "lbc up --slurm 2 && LB_ON=c lbsh -c hostname && srun -N2 true && lbc down && squeue -h -o%T"

@@ -29,6 +29,17 @@ class RemoteJobsTest(TerminalTest):
         self.enter("bg; jobs", r".*Running \(on n2\) .*")
         self.enter("kill %1; wait %1", ".*", 143)
 
+    def test_the_keys_work_through_lbruns_retries(self):
+        self.start_job("lbrun --on n2 --retry 1 sh -c 'echo started; read -r line; echo \"$line on $LB_MACHINE\"; exec sleep 100'")
+        self.send("\x1a")
+        self.expect("Stopped.*ready148 ")
+        self.send("fg\n")
+        self.expect("sleep 100'\n")
+        self.send("typed\n")
+        self.expect("typed on n2\n")
+        self.send("\x03")
+        self.expect("ready130 ")
+
     def test_jobs_says_that_one_is_waiting(self):
         spinner = "LB_ON=any sh -c 'while :; do :; done'"
         self.enter(f"{spinner} & until jobs >list; grep -q 'on n2' list; do :; done", ".*")
