@@ -44,6 +44,7 @@ json::object machine_object(const MachineReport& report, Detail detail) {
   entry["problems"] = texts(report.problems);
   if (detail == Detail::kProblems) {
     entry["refusals"] = report.refusals;
+    entry["waiting"] = report.waiting;
     json::object& components = entry["components"].emplace_object();
     for (const auto& [name, state] : report.components) components[as_utf8(name)] = text(state);
     return entry;

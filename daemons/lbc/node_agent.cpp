@@ -87,7 +87,9 @@ class NodeAgent {
       const JobState state =
           SlurmJob{std::to_string(slurm_number("SLURM_JOB_ID").value_or(0))}.state();
       drain_at_ = Clock::time_point::max();
-      if (state.left && state.limit) drain_at_ = Clock::now() + *state.left - margin(*state.limit);
+      // Past the limit, the time that is left is "INVALID".
+      if (state.limit)
+        drain_at_ = Clock::now() + state.left.value_or(seconds(0)) - margin(*state.limit);
     } catch (const std::runtime_error& error) {
       log_warning(error.what());
     }
@@ -107,7 +109,8 @@ class NodeAgent {
     if (std::exchange(has_drained_, drained) == drained) return;
     log_info(dir_->machine() +
              (drained ? " drains for the time limit" : " is not drained any more"));
-    run_host_step(*dir_, drained ? "drain" : "resume", {});
+    if (drained) return install_file(drain_marker(*dir_), "its Slurm job is near its time limit");
+    ::unlink(drain_marker(*dir_).c_str());
   } catch (const std::runtime_error& error) {
     log_warning(error.what());
   }

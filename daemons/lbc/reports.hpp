@@ -29,7 +29,9 @@ struct MachineReport {
   std::optional<RingReport> ring;
   size_t tasks = 0;
   size_t refusals = 0;  // since its lbrm started
+  size_t waiting = 0;   // background jobs, for a free CPU; known only of this machine
   bool drained = false;
+  bool in_slurm = false;
   std::map<std::string, std::string> components;
   std::vector<std::string> problems;
   std::vector<RunningTask> running;

@@ -109,8 +109,8 @@ std::vector<std::string> SlurmJob::on_node(const std::string& node,
 
 std::vector<std::string> overlapping_srun() {
   std::vector<std::string> argv = env_without(kStepDefaults);
-  argv.insert(argv.end(), {"srun", "--overlap", "--cpu-bind=none", "--mpi=none", "--export=ALL",
-                           "--chdir=/", "--no-kill", "--kill-on-bad-exit=0", "--wait=0"});
+  argv.insert(argv.end(), {"srun", "--overlap", "--mpi=none", "--export=ALL", "--chdir=/",
+                           "--no-kill", "--kill-on-bad-exit=0", "--wait=0"});
   return argv;
 }
 

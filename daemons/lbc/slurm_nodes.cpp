@@ -62,14 +62,18 @@ void say(const std::string& text) { write_all(STDERR_FILENO, "lbc: " + printable
 
 std::string log_of(const std::string& pool) { return path_from(pool, "slurm.log"); }
 
+// The end of srun's command line. Unbound, the one task on a node may use all the job's CPUs there.
 std::vector<std::string> agents(const std::string& pool, const SlurmOptions& options) {
-  return far_lbc({"node", "--dir", pool, "--drain", std::to_string(options.drain_seconds)}, false);
+  std::vector<std::string> words =
+      far_lbc({"node", "--dir", pool, "--drain", std::to_string(options.drain_seconds)}, false);
+  words.insert(words.begin(), {"--ntasks-per-node=1", "--cpu-bind=none"});
+  return words;
 }
 
 SlurmJob submit(const std::string& pool, const SlurmOptions& options) {
   const std::string script =
       "exec " + shell_line(overlapping_srun()) +
-      R"( --job-name=lbsh --ntasks-per-node=1 --nodes="$SLURM_JOB_NUM_NODES" --ntasks="$SLURM_JOB_NUM_NODES" )" +
+      R"( --job-name=lbsh --nodes="$SLURM_JOB_NUM_NODES" --ntasks="$SLURM_JOB_NUM_NODES" )" +
       shell_line(agents(pool, options));
   std::string log;
   for (const char c : log_of(pool)) log.append(c == '%' ? 2 : 1, c);
@@ -151,9 +155,8 @@ Allocation borrow(const std::string& pool, const JobState& state, const SlurmOpt
   std::vector<std::string> argv = overlapping_srun();
   // In a session of its own, the terminal's signals do not reach it.
   argv.insert(std::ranges::find(argv, "srun"), "setsid");
-  argv.insert(argv.end(),
-              {"--jobid=" + job.id, "--job-name=" + job.step_name, "--nodes=" + count,
-               "--ntasks=" + count, "--ntasks-per-node=1", "--nodelist=" + join_words(nodes, ",")});
+  argv.insert(argv.end(), {"--jobid=" + job.id, "--job-name=" + job.step_name, "--nodes=" + count,
+                           "--ntasks=" + count, "--nodelist=" + join_words(nodes, ",")});
   for (const std::string& word : agents(pool, options)) argv.push_back(word);
   job.store(pool);
   start_in_background(argv, log_of(pool));

@@ -44,8 +44,12 @@ void print_machines(const std::vector<MachineReport>& reports) {
   for (const MachineReport& report : reports) {
     for (const std::string& problem : report.problems)
       fmt::print("{}: {}\n", report.name, as_utf8(printable(problem)));
-    if (report.drained)
-      fmt::print("{0}: it takes no new tasks until 'lbc resume {0}'\n", report.name);
+    if (report.drained) {
+      fmt::print("{0}: it takes no new tasks until 'lbc resume {0}'{1}\n", report.name,
+                 report.in_slurm ? "; a node drains itself before its job's time limit" : "");
+    }
+    if (report.waiting > 0)
+      fmt::print("{}: commands that wait for a free CPU: {}\n", report.name, report.waiting);
   }
 }
 

@@ -23,6 +23,7 @@ class Survey {
     const bool in_full = detail == Detail::kProblems;
     loads_ = ask("lblim", wire::kLoadManager, in_full ? "STAT" : "");
     tasks_ = ask("lbrm", wire::kReceiveManager, in_full ? "STAT" : "LIST");
+    if (in_full && is_here()) queue_ = ask("lbsm", wire::kSendManager, "STAT");
   }
 
   MachineReport finish(wire::Clock::time_point deadline) {
@@ -30,9 +31,12 @@ class Survey {
       return std::chrono::ceil<wire::Milliseconds>(deadline - wire::Clock::now());
     };
     report_.name = member_.name;
+    report_.in_slurm = member_.in_slurm;
     try {
       read_loads_reply(loads_.receive(left()));
       read_tasks_reply(tasks_.receive(left()));
+      const Reply queue = queue_.receive(std::min(left(), wire::Milliseconds(500)));
+      report_.waiting = to_number<size_t>(queue ? queue->value("QUEU") : "").value_or(0);
     } catch (const wire::Error& error) {
       report_.problems.push_back(std::string("its answer makes no sense: ") + error.what());
     }
@@ -125,6 +129,7 @@ class Survey {
   Detail detail_;
   wire::Channel loads_;
   wire::Channel tasks_;
+  wire::Channel queue_;
   MachineReport report_;
 };
 

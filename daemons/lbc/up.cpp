@@ -54,7 +54,9 @@ Roster planned_roster(const std::string& pool, const UpOptions& options) {
   add(roster, member_for(home));
   for (const std::string& host : options.hosts) {
     const Member member = member_for(host);
-    if (!names_home(member.name, home)) add(roster, member);
+    if (names_home(member.name, home) || add(roster, member)) continue;
+    Member& known = *std::ranges::find(roster.members, member.name, &Member::name);
+    if (!known.in_slurm) known.login = member.login;
   }
   return roster;
 }

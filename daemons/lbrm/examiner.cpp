@@ -1,5 +1,6 @@
 #include "daemons/lbrm/examiner.hpp"
 
+#include "base/io.hpp"
 #include "daemons/common/presence.hpp"
 #include "daemons/policy/hints.hpp"
 
@@ -47,8 +48,9 @@ std::optional<std::string> Examiner::problem() const {
 std::optional<Decision> Examiner::closure() const {
   if (!rules_.problem.empty())
     return Decision{Refusal::kHard, "its receive file is unusable: " + rules_.problem, "LBCONFIG"};
-  if (is_drained()) return Decision{Refusal::kHard, "its owner has drained it", "drain"};
-  return std::nullopt;
+  if (!is_drained()) return std::nullopt;
+  const std::string why = printable(read_file(drain_marker(daemon_.dir())).value_or(""));
+  return Decision{Refusal::kHard, why.empty() ? "its owner has drained it" : why, "drain"};
 }
 
 Circumstances Examiner::circumstances(const Sender& sender, const std::string& directory) {

@@ -42,7 +42,7 @@ class Slurm(unittest.TestCase):
         pool = self.pool
         pool.lbc("up", "--slurm", "1", "--drain", "59", "--", "--nodelist=b", "--time=1")
         wait_until(lambda: pool.status("b")["drained"], "b is drained")
-        self.assertIn("drained", pool.sh("LB_ON=b hostname").stderr)
+        self.assertIn("near its time limit", pool.sh("LB_ON=b hostname").stderr)
         pool.run(["scancel", self.queue()])
         wait_until(lambda: not self.queue(), "the job has ended")
         self.assertEqual(pool.sh("LB_ON=any hostname").stdout, "a\n")

@@ -16,6 +16,7 @@ function(lb_unit_test name)
 endfunction()
 
 lb_unit_test(daemons lb_daemons_lblim lb_daemons_sim)
+lb_unit_test(lbc lb_daemons_lbc)
 lb_unit_test(parser lb_parser)
 lb_unit_test(planner lb_planner)
 lb_unit_test(remote lb_remote)
