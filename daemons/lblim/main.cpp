@@ -94,9 +94,7 @@ class LoadManager {
     }
     const bool is_lively = is_at_work(load_) || now - told_at_ < kLivelyFor;
     if (has_news || now >= report_due_) {
-      // Each machine then hears about one report a second, whatever the pool's size.
-      const auto quiet = seconds(std::clamp<int64_t>(std::ptrdiff_t(pool_.audience()), 5, 30));
-      report_due_ = now + (is_lively ? kReportPeriod : quiet);
+      report_due_ = now + (is_lively ? kReportPeriod : pool_.quiet_period());
       report(false);
     }
     tick_.after(is_lively ? kSamplePeriod : kIdleSamplePeriod, [this] { tick(); });

@@ -9,6 +9,7 @@ Neighbour::Neighbour(const Daemon& daemon, std::string name,
 }
 
 void Neighbour::connect() {
+  silence_.cancel();
   key_.clear();
   const auto note_key = [this](const wire::Message& report) {
     const wire::Section* key = report.find("KEYx");
@@ -23,8 +24,13 @@ void Neighbour::connect() {
 
 void Neighbour::on_datagram(const Datagram& datagram) {
   const auto number = datagram.message.require("SEQN").head.number<uint64_t>(0);
-  if (key_.empty() || number <= newest_ || !is_signed(datagram.text, datagram.signature, key_))
+  if (key_.empty()) return;
+  if (!is_signed(datagram.text, datagram.signature, key_)) {
+    // Its lblim may have restarted, with a new key.
+    if (!feed_) connect();
     return;
+  }
+  if (number <= newest_) return;
   const Loads loads = read_loads(datagram.message);
   silence_.after(patience_after(datagram.message), [this] { connect(); });
   newest_ = number;

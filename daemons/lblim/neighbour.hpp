@@ -16,7 +16,8 @@ class Neighbour {
   Neighbour(const Neighbour&) = delete;
   Neighbour& operator=(const Neighbour&) = delete;
 
-  // Ignores one that is forged, or no newer than what has been heard. Throws wire::Error.
+  // Takes no load from one that is forged, or no newer than what has been heard. Throws
+  // wire::Error.
   void on_datagram(const Datagram& datagram);
 
  private:

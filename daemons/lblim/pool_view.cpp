@@ -86,6 +86,13 @@ void PoolView::on_ring_news() {
   on_news_();
 }
 
+// Each machine then hears about one report a second, whatever the pool's size; or half as many if
+// it has their signatures to check.
+std::chrono::seconds PoolView::quiet_period() const {
+  const size_t seconds = std::clamp<size_t>(audience_, 5, 30) * (beacon_ ? 2 : 1);
+  return std::chrono::seconds(seconds);
+}
+
 void PoolView::set_own_load(const Load& load) {
   own_load_ = load;
   if (ring_) ring_->set_own_load(load);

@@ -31,8 +31,8 @@ class PoolView {
   // Adds REST: the living machines that may be used and that loads() leaves out.
   void name_the_rest(wire::Message& reply) const;
   void introduce(wire::Message& report) const;
-  // How many machines each of this one's reports may go to.
-  size_t audience() const { return audience_; }
+  // Between the reports of an idle machine.
+  std::chrono::seconds quiet_period() const;
   const std::string& problem() const { return problem_; }
 
  private:
@@ -46,7 +46,7 @@ class PoolView {
   Action on_news_;
   LoadExchange exchange_;
   Load own_load_;
-  size_t audience_ = 0;
+  size_t audience_ = 0;  // how many machines may hear this one
   std::string problem_;
   Loads reported_;
   std::map<std::string, Neighbour> neighbours_;

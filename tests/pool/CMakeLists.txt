@@ -17,6 +17,8 @@ foreach(topic accounts completions control hints install keepers lbrun liblb mak
               waiting)
   pool_test(${topic} test_${topic})
 endforeach()
+pool_test(loads test_loads.Ring test_loads.LargePool test_loads.Broadcast)
+pool_test(policies test_policies)
 pool_test(none test_placement.NoPool)
 pool_test(ordinary_user --ordinary-user
           test_differential.Loopback test_lbc.Loopback test_placement.Loopback test_rules
@@ -27,6 +29,7 @@ foreach(topic differential faults lbc placement)
   pool_test(hosts.${topic} test_${topic}.Hosts)
 endforeach()
 pool_test(hosts.files test_files.OneKernel test_files.TwoKernels)
+pool_test(hosts.loads test_loads.Site)
 foreach(topic package site slurm ssh)
   pool_test(hosts.${topic} test_${topic})
 endforeach()
