@@ -35,7 +35,12 @@ class Collector {
   void add(const std::string& name, Use use, int links = 0) {
     const std::string path = path_from(directory_, name);
     if (names_descriptor(path)) return;
-    if (const auto status = status_of(path)) return add_existing(path, *status, use);
+    struct stat own {};
+    if (::lstat(path.c_str(), &own) != 0) return add_absent(path, use, links);
+    if (S_ISREG(own.st_mode)) return add_existing(path, real_file(path), own, use);
+    if (S_ISDIR(own.st_mode)) return add_existing(path, real_folder(path), own, use);
+    if (const auto status = status_of(path))
+      return add_existing(path, real_path(path).value_or(path), *status, use);
     if (const auto target = read_link(path); target && links < kDeepestLinks) {
       add(path_from(parent_path(path), *target), use, links + 1);
     }
@@ -88,9 +93,20 @@ class Collector {
     return is_system_path(real) && (use != Use::kWritten || ::access(real.c_str(), W_OK) != 0);
   }
 
-  void add_existing(const std::string& path, const struct stat& status, Use use) {
+  // Many arguments share a folder, and to resolve one takes a system call for each of its parts.
+  const std::string& real_folder(const std::string& folder) {
+    const auto [known, is_new] = real_folders_.try_emplace(folder);
+    if (is_new) known->second = real_path(folder).value_or(folder);
+    return known->second;
+  }
+
+  std::string real_file(const std::string& path) {
+    return path_from(real_folder(parent_path(path)), base_name(path));
+  }
+
+  void add_existing(const std::string& path, const std::string& real, const struct stat& status,
+                    Use use) {
     if (universal_device(status)) return;
-    const std::string real = real_path(path).value_or(path);
     if (is_kernel_path(real) || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
       return object(in_quotes(path) + " belongs to this machine's kernel");
     }
@@ -118,7 +134,7 @@ class Collector {
       if (folder == "/") return false;
     }
     if (folder == directory_) return true;
-    const std::string real = real_path(folder).value_or(folder);
+    const std::string& real = real_folder(folder);
     if (is_kernel_path(real)) object(in_quotes(path) + " belongs to this machine's kernel");
     if (copy_will_do(real, use)) return false;
     claim(folder, *status, Need::kSame);
@@ -147,6 +163,7 @@ class Collector {
 
   std::string directory_;
   std::map<std::string, FileClaim> claims_;
+  std::map<std::string, std::string> real_folders_;
   std::vector<std::string> mounts_;
   std::string objection_;
 };

@@ -28,12 +28,15 @@ void Relay::prepare(std::vector<pollfd>& set) {
 }
 
 void Relay::serve(std::span<const pollfd> set) {
-  size_t slot = first_slot_;
-  for (Stream* stream : polled_) {
-    const short events = set[slot++].revents;
-    if (events != 0 && !stream->finished()) stream->ready(events);
+  // Data goes before ends: once standard error has ended, a failed write cannot be reported.
+  for (const bool has_data : {true, false}) {
+    for (size_t i = 0; i < polled_.size(); ++i) {
+      const short events = set[first_slot_ + i].revents;
+      if (events != 0 && ((events & POLLIN) != 0) == has_data && !polled_[i]->finished())
+        polled_[i]->ready(events);
+    }
   }
-  if ((set[slot].revents & ~POLLOUT) != 0) link_.receive();
+  if ((set[first_slot_ + polled_.size()].revents & ~POLLOUT) != 0) link_.receive();
   deliver_frames();
 }
 
