@@ -37,9 +37,8 @@ void Partners::on_reply(const std::string& machine, const wire::Message& reply) 
 
 void Partners::lose_after(Milliseconds delay, const std::string& machine) {
   partners_.at(machine).patience.after(delay, [this, machine] {
-    const std::string lost = machine;
-    partners_.erase(lost);
-    handlers_.on_loss(lost);
+    partners_.erase(machine);
+    handlers_.on_loss(machine);
   });
 }
 
