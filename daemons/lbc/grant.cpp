@@ -4,12 +4,14 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <functional>
 
 #include "base/io.hpp"
 #include "base/processes.hpp"
 #include "base/words.hpp"
 #include "daemons/common/log.hpp"
 #include "daemons/config/lbrc.hpp"
+#include "daemons/lbc/slurm.hpp"
 #include "remote/relay/reception.hpp"
 
 namespace lb::daemons {
@@ -51,23 +53,25 @@ std::optional<uint64_t> slurm_number(const char* variable) {
   return number > 0U ? number : std::nullopt;
 }
 
-// Memory is in MiB, and none or 0 means the whole node's.
 Grant::Grant() {
   const auto cpus = slurm_number("SLURM_CPUS_ON_NODE");
   if (cpus) {
     bind_to_cpus(*cpus);
     ::setenv("LB_CPUS", std::to_string(*cpus).c_str(), 1);
   }
-  if (const auto each = slurm_number("SLURM_MEM_PER_CPU"))
-    memory_kb_ = *each * cpus.value_or(1) * 1024;
-  if (const auto all = slurm_number("SLURM_MEM_PER_NODE")) memory_kb_ = *all * 1024;
+  try {
+    memory_kb_ = SlurmJob::around().memory_kb(cpus.value_or(1));
+  } catch (const std::runtime_error& error) {
+    log_warning(std::string("the job's memory is not known: ") + error.what());
+  }
   if (memory_kb_) ::setenv("LB_MEMORY_KB", std::to_string(*memory_kb_).c_str(), 1);
 }
 
 // The quick measure counts shared pages many times, so the exact one has the last word.
 void Grant::enforce_memory() const {
   if (!memory_kb_) return;
-  const std::vector<pid_t> family = descendants_of(::getpid());
+  std::vector<pid_t> family = descendants_of(::getpid());
+  std::erase_if(family, std::not_fn(belongs_to_task));
   uint64_t total = 0;
   for (const pid_t process : family) total += kilobytes(process, "status", "RssAnon:");
   if (total <= *memory_kb_) return;
@@ -76,9 +80,9 @@ void Grant::enforce_memory() const {
   for (const pid_t process : family) {
     const uint64_t held = kilobytes(process, "smaps_rollup", "Pss_Anon:");
     total += held;
-    if (belongs_to_task(process)) largest = std::max(largest, {held, process});
+    largest = std::max(largest, {held, process});
   }
-  if (total <= *memory_kb_ || largest.second == 0) return;
+  if (total <= *memory_kb_) return;
   log_warning("killing process " + std::to_string(largest.second) + ": the tasks hold " +
               std::to_string(total / 1024) + " MiB, and the job has " +
               std::to_string(*memory_kb_ / 1024));

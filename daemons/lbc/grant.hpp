@@ -9,7 +9,7 @@ namespace lb::daemons {
 
 class Grant {
  public:
-  // Reads the step's environment, binds the process to that many CPUs, and sets LB_CPUS and
+  // Asks Slurm, binds the process to that many CPUs, and sets LB_CPUS and
   // LB_MEMORY_KB for the daemons.
   Grant();
 

@@ -3,6 +3,7 @@
 #include "daemons/lbc/muster.hpp"
 
 #include <cstdlib>
+#include <ctime>
 
 #include "base/paths.hpp"
 #include "daemons/common/machine_config.hpp"
@@ -39,7 +40,8 @@ class HomeProbe {
   HomeProbe() {
     const char* home = std::getenv("HOME");
     if (home == nullptr || *home != '/') return;
-    path_ = path_from(home, ".lbsh-probe-XXXXXX");
+    remove_stale(home);
+    path_ = path_from(home, kPrefix) + "XXXXXX";
     if (!Fd(::mkstemp(path_.data()))) path_.clear();
   }
   HomeProbe(const HomeProbe&) = delete;
@@ -50,6 +52,19 @@ class HomeProbe {
   const std::string& path() const { return path_; }
 
  private:
+  static constexpr std::string_view kPrefix = ".lbsh-up-probe-";
+
+  // Of an lbc that was interrupted.
+  static void remove_stale(const std::string& home) {
+    constexpr time_t kLongestUse = 15 * 60;
+    for (const std::string& name : list_directory(home)) {
+      const auto status =
+          name.starts_with(kPrefix) ? status_of(path_from(home, name)) : std::nullopt;
+      if (status && status->st_mtime < std::time(nullptr) - kLongestUse)
+        ::unlink(path_from(home, name).c_str());
+    }
+  }
+
   std::string path_;
 };
 

@@ -84,8 +84,7 @@ class NodeAgent {
   void look_at_time_limit() {
     const seconds period(std::max<uint64_t>(10, slurm_number("SLURM_JOB_NUM_NODES").value_or(1)));
     try {
-      const JobState state =
-          SlurmJob{std::to_string(slurm_number("SLURM_JOB_ID").value_or(0))}.state();
+      const JobState state = SlurmJob::around().state();
       drain_at_ = Clock::time_point::max();
       // Past the limit, the time that is left is "INVALID".
       if (state.limit)

@@ -1,5 +1,8 @@
 #include "daemons/lbc/slurm.hpp"
 
+#include <cmath>
+#include <cstdlib>
+
 #include "base/paths.hpp"
 #include "daemons/config/guarded_files.hpp"
 #include "daemons/lbc/children.hpp"
@@ -39,6 +42,11 @@ bool JobState::is_hopeless() const {
   constexpr std::string_view kReasons[] = {"BadConstraints", "PartitionConfig",
                                            "PartitionNodeLimit", "PartitionTimeLimit"};
   return contains(kReasons, reason);
+}
+
+SlurmJob SlurmJob::around() {
+  const char* id = std::getenv("SLURM_JOB_ID");
+  return {id != nullptr ? id : ""};
 }
 
 std::optional<SlurmJob> SlurmJob::of(const std::string& pool) {
@@ -85,6 +93,23 @@ JobState SlurmJob::state() const {
             parse_slurm_time(fields[2]), parse_slurm_time(fields[3])};
   }
   return {};
+}
+
+// The environment of salloc lacks a cluster's default, so the controller is asked. It says
+// "MinMemoryNode=1.50G", "MinMemoryCPU=100M" or "MinMemoryNode=0".
+std::optional<uint64_t> SlurmJob::memory_kb(uint64_t cpus) const {
+  const std::string text = ask({"scontrol", "show", "job", id});
+  for (const std::string_view word : split_words(text, " \n")) {
+    const bool per_cpu = word.starts_with("MinMemoryCPU=");
+    if (!per_cpu && !word.starts_with("MinMemoryNode=")) continue;
+    const std::string_view value = word.substr(word.find('=') + 1);
+    const size_t unit = std::string_view("KMGTP").find(word.back());
+    const auto amount = to_number<double>(value.substr(0, value.size() - 1));
+    if (unit == std::string_view::npos || !(amount > 0)) break;
+    return static_cast<uint64_t>(std::ldexp(*amount, static_cast<int>(10 * unit))) *
+           (per_cpu ? cpus : 1);
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> SlurmJob::steps() const {

@@ -28,6 +28,8 @@ struct SlurmJob {
   std::string cluster;    // empty for the usual one
   std::string step_name;  // if the job is the user's own, of which only that step is the pool's
 
+  // The one that this process runs in. Its id is empty if there is none.
+  static SlurmJob around();
   // As stored in the pool's folder.
   static std::optional<SlurmJob> of(const std::string& pool);
   void store(const std::string& pool) const;
@@ -35,6 +37,8 @@ struct SlurmJob {
 
   bool is_borrowed() const { return !step_name.empty(); }
   JobState state() const;
+  // On a node where it has that many CPUs. No value if it may use the whole node's.
+  std::optional<uint64_t> memory_kb(uint64_t cpus) const;
   // The ids of the pool's steps in a borrowed job.
   std::vector<std::string> steps() const;
   // A command line that runs the words on one node, beside whatever else the job does there.

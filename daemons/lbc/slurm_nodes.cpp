@@ -53,11 +53,6 @@ class Backoff {
   Milliseconds pause_{100};
 };
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 void say(const std::string& text) { write_all(STDERR_FILENO, "lbc: " + printable(text) + '\n'); }
 
 std::string log_of(const std::string& pool) { return path_from(pool, "slurm.log"); }
@@ -140,9 +135,10 @@ std::vector<std::string> nodes_in(const std::string& list) {
 // This node first, since the commands that stay here use it in any case.
 Allocation borrow(const std::string& pool, const JobState& state, const SlurmOptions& options,
                   Result& result) {
-  const SlurmJob job{variable("SLURM_JOB_ID"), "", "lbsh-" + remote::random_name()};
+  const SlurmJob job{SlurmJob::around().id, "", "lbsh-" + remote::random_name()};
   std::vector<std::string> nodes = nodes_in(state.node_list);
-  const std::string own = variable("SLURMD_NODENAME");
+  const char* node_name = std::getenv("SLURMD_NODENAME");
+  const std::string own = node_name != nullptr ? node_name : "";
   std::ranges::stable_partition(nodes, [&](const std::string& node) { return node == own; });
   if (std::ssize(nodes) < options.nodes) {
     result.warnings.push_back("job " + job.id + ", which this runs in, has only " +
@@ -168,7 +164,7 @@ std::optional<Allocation> present_nodes(const std::string& pool, const SlurmJob&
                                         const SlurmOptions& options) {
   const JobState state = job.state();
   if (state.has_ended() || (job.is_borrowed() && job.steps().empty())) return std::nullopt;
-  const std::string around = variable("SLURM_JOB_ID");
+  const std::string around = SlurmJob::around().id;
   if (options.nodes > 0 && !around.empty() && around != job.id) {
     throw std::runtime_error("the pool in " + pool + " belongs to job " + job.id +
                              "; set LB_DIR to a folder of this job's own");
@@ -198,7 +194,7 @@ Allocation obtain_nodes(const std::string& pool, const SlurmOptions& options, Re
       result.warnings.push_back("job " + job->id + " has ended; 'lbc up --slurm N' gets new nodes");
   }
   if (options.nodes == 0) return {};
-  if (const SlurmJob around{variable("SLURM_JOB_ID")}; !around.id.empty()) {
+  if (const SlurmJob around = SlurmJob::around(); !around.id.empty()) {
     if (const JobState state = around.state(); state.runs())
       return borrow(pool, state, options, result);
   }

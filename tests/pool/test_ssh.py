@@ -68,12 +68,13 @@ class Ssh(unittest.TestCase):
         old.chmod(0o755)
         pool.on("b", f"mount --bind {old} {BIN}/lbrm")
         pool.testbed("hide", "c", BIN)
+        pool.on("c", 'for lbc in /usr/bin/lbc /usr/local/bin/lbc; do ! test -e $lbc || mount --bind /dev/null $lbc; done')
         pool.alias("closed", "d", "Port 23")
         pool.alias("stranger", "d", "User no-such-user")
         result = pool.up("bee", "sea", "closed", "stranger", "d")
         self.assertEqual((result.stdout, result.returncode), ("The pool is up in part: a d\n", 1))
         self.assertRegex(result.stderr, "^lbc: bee: its programs are of another version: lbrm 0.0.1 there, .*\n"
-                                        "lbc: sea: (the programs are missing|its programs are of another).*\n"
+                                        "lbc: sea: the programs are missing there.*\n"
                                         "lbc: closed: unreachable: .*Connection refused\n"
                                         "lbc: stranger: cannot log in: .*Permission denied.*\n$")
         self.assertEqual(pool.programs_on("b"), [])
@@ -83,6 +84,7 @@ class Ssh(unittest.TestCase):
         pool = self.pool
         pool.env["HOME"] = str(pool.new_folder())
         pool.testbed("hide", "b", pool.env["HOME"])
+        pool.run(["sh", "-c", "touch -d yesterday ~/.lbsh-up-probe-stale"])
         pool.on("c", "nft 'add table inet t; add chain inet t c { type filter hook input priority 0; };"
                      "add rule inet t c tcp dport 7000 reject with tcp reset'")
         result = pool.up("--port", "7000", "bee", "sea")
