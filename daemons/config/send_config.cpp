@@ -103,6 +103,10 @@ LoadExchange read_load_exchange(Section section) {
 
 void read_section(Section section, SendConfig& config) {
   const std::string& heading = section[0].keyword;
+  for (const ConfigLine& line : section) {
+    if (heading != "PLACEMENT" && (line.keyword == "POLICY" || line.keyword == "GROUP"))
+      line.place.fail(line.keyword + " belongs under PLACEMENT");
+  }
   if (heading == "UNLOAD") {
     for (const ConfigLine& line : body_of(section, {"TOTALLOAD"})) {
       if (config.unload || line.values.size() > 1) line.place.fail("UNLOAD takes a single range");

@@ -59,7 +59,7 @@ struct Scenario {
   LinkSpec within_groups;
   LinkSpec between_groups;
   std::vector<TaskSpec> tasks;
-  double until = kNever;
+  double until = 10 * kMostSeconds;  // well before the scheduler's clock would overflow
 };
 
 // The seed decides what the file leaves to chance. Throws ConfigError.

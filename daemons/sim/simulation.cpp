@@ -115,6 +115,8 @@ class Simulation {
 
   // Like lbsm, it does not know how long the task will go on, and guesses as long again.
   void checkpoint(size_t task) {
+    if (++checkpoints_ > kMostTasks)
+      throw std::runtime_error(fmt::format("a run has at most {} checkpoints", kMostTasks));
     const TaskSpec& spec = scenario_.tasks[task];
     Fate& fate = fates_[task];
     Origin& origin = origins_.at(spec.origin);
@@ -212,6 +214,7 @@ class Simulation {
   std::vector<Fate> fates_;
   std::vector<Run> runs_;
   size_t finished_ = 0;
+  size_t checkpoints_ = 0;
   std::set<size_t> stirring_;  // the machines that have something to report
   double stirred_at_ = 0;
   Agenda::Key next_report_{-kNever, 0};
@@ -227,14 +230,7 @@ std::string flaw_in(const Scenario& scenario, PolicyKind policy) {
   if (scenario.machines.empty()) return "there is no MACHINE";
   if (scenario.tasks.empty()) return "there are no TASKS";
   std::set<size_t> origins;
-  double checkpoints = 0;
-  for (const TaskSpec& task : scenario.tasks) {
-    origins.insert(task.origin);
-    if (task.checkpoints.low > 0) checkpoints += task.cpu / task.checkpoints.low;
-  }
-  if (checkpoints > kMostTasks)
-    return fmt::format("the CPU time of movable tasks must not span over {} checkpoints",
-                       kMostTasks);
+  for (const TaskSpec& task : scenario.tasks) origins.insert(task.origin);
   if (origins.size() * scenario.machines.size() > kMostViews)
     return fmt::format("origins times machines must not exceed {}", kMostViews);
   if (policy != PolicyKind::kDefault &&

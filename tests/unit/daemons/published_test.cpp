@@ -60,7 +60,7 @@ TEST_CASE("the send file names a policy, groups and a way for loads") {
            {"POLICY", "f:3: POLICY takes one name"},
            {"POLICY nlba dba", "f:3: POLICY takes one name"},
            {"POLICY nlba\nPOLICY dba", "f:4: POLICY appears twice"},
-           {"ELIGIBLE\nPOLICY nlba", "f:4: expected COMMAND"},
+           {"ELIGIBLE\nPOLICY nlba", "f:4: POLICY belongs under PLACEMENT"},
            {"GROUP x", "f:3: GROUP takes a name"},
            {"GROUP x *", "f:3: a GROUP takes no *"},
            {"GROUP x a\nGROUP y a", "f:4: 'a' is in the group 'x' already"},

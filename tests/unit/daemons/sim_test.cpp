@@ -62,6 +62,7 @@ TEST_CASE("a movable task leaves a machine whose owner has come") {
 
 TEST_CASE("years of simulated time take few steps") {
   CHECK(run("MACHINE a b\nOWNER a\nTASKS 9 cpu=1e6 every=1e6").finished == 9);
+  CHECK(run("MACHINE a\nOWNER a busy=4096\nTASKS 1 cpu=1e8").makespan == 1e9);
 }
 
 TEST_CASE("a scenario's errors name the line and the cause") {
