@@ -10,10 +10,10 @@ struct Index {
   std::string_view name;
   double Load::*value;
 };
-constexpr Index kIndices[] = {{"LA1", &Load::la1},         {"nusers", &Load::nusers},
-                              {"freemem", &Load::freemem}, {"ncpus", &Load::ncpus},
-                              {"busy", &Load::busy},       {"idle", &Load::idle},
-                              {"speed", &Load::speed},     {"pressure", &Load::pressure}};
+constexpr Index kIndices[] = {
+    {"LA1", &Load::la1},     {"nusers", &Load::nusers},     {"freemem", &Load::freemem},
+    {"ncpus", &Load::ncpus}, {"busy", &Load::busy},         {"idle", &Load::idle},
+    {"speed", &Load::speed}, {"pressure", &Load::pressure}, {"queued", &Load::queued}};
 
 const Index* find_index(std::string_view name) {
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };

@@ -19,6 +19,7 @@ struct Load {
   double idle = 0;
   double speed = 1;      // of one CPU
   double pressure = 0;   // the percentage of the time in which some task waits for a CPU
+  double queued = 0;     // 1 if background jobs of its own are waiting
   bool guessed = false;  // these are not the machine's own, but the mean of a large pool
 
   bool operator==(const Load&) const = default;

@@ -21,7 +21,7 @@ inline bool is_news(const Load& told, const Load& now, bool in_detail) {
   };
   const double busy_step = std::min(in_detail ? kIdleNoise * now.ncpus : 0.15 * now.ncpus, 0.7);
   return moved(&Load::busy, busy_step) || moved(&Load::freemem, 0.1 * told.freemem) ||
-         moved(&Load::ncpus, 0) || moved(&Load::nusers, 0) ||
+         moved(&Load::queued, 0) || moved(&Load::ncpus, 0) || moved(&Load::nusers, 0) ||
          moved(&Load::speed, 0.1 * told.speed) ||
          (in_detail && moved(&Load::la1, std::max(1.0, 0.5 * told.la1)));
 }

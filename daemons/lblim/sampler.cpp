@@ -12,6 +12,7 @@
 #include "base/io.hpp"
 #include "daemons/common/presence.hpp"
 #include "daemons/lblim/speed.hpp"
+#include "remote/client/notice_board.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -109,8 +110,9 @@ Load Sampler::sample() {
   load_.ncpus = std::min(cpus_, granted("LB_CPUS"));
   load_.idle = std::clamp(cpus_ - use_.update(used, now), 0.0, load_.ncpus);
   load_.busy = load_.ncpus - load_.idle;
-  // What takes memory takes CPU time too.
   const bool is_in_use = load_.busy > 0.2 * std::min(load_.ncpus, 1.0);
+  const auto board = is_in_use && dir_ ? read_file(dir_->eligible_list()) : std::nullopt;
+  load_.queued = board && remote::NoticeBoard::parse(*board).has_queue ? 1 : 0;
   if (now - memory_read_ >= std::chrono::milliseconds(is_in_use ? 450 : 4000)) {
     memory_read_ = now;
     load_.freemem = free_kb();

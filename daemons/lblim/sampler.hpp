@@ -11,7 +11,7 @@ namespace lb::daemons {
 // LB_CPUS and LB_MEMORY_KB in the environment narrow it to what a batch system has granted.
 class Sampler {
  public:
-  // With `dir`, what that machine's foreign tasks use counts against LB_MEMORY_KB.
+  // Only with `dir` does it know of waiting jobs, and count foreign tasks against LB_MEMORY_KB.
   explicit Sampler(std::optional<remote::MachineDir> dir = {}) : dir_(std::move(dir)) {}
 
   // `busy` is the average since the last call. The indices that cost more are renewed less often.

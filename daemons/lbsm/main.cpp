@@ -102,7 +102,9 @@ class SendManager {
       note_chosen(grant.placements);
       clientele_.on_grant(grant);
     }
-    publisher_.set_pause(scheduler_.pause_between_jobs(Clock::now()));
+    const size_t waiting = scheduler_.waiting();
+    publisher_.set_queue(waiting, scheduler_.budget().pause_between_jobs(
+                                      scheduler_.machines().origin(), waiting, Clock::now()));
   }
 
   void note_chosen(std::span<const wire::Placement> placements) {
@@ -122,8 +124,8 @@ class SendManager {
       clientele_.on_activity(session, {busy->head.flag(0), busy->head.number<uint64_t>(1),
                                        busy->head.number<uint64_t>(2)});
     } else if (const wire::Section* done = message.find("DONE")) {
-      scheduler_.on_sending_cost(std::chrono::microseconds(done->head.number<uint32_t>(3)),
-                                 Clock::now());
+      scheduler_.budget().note_cost(std::chrono::microseconds(done->head.number<uint32_t>(3)),
+                                    Clock::now());
       clientele_.on_done(session, wire::read_usage(done->head));
     } else if (message.find("STAT") != nullptr) {
       reply.add("STAT", scheduler_.candidates());

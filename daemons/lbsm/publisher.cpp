@@ -10,6 +10,7 @@ namespace lb::daemons {
 constexpr Milliseconds kShortestPause{20};
 constexpr Milliseconds kLifeOfNotice{2000};
 constexpr size_t kMostNotices = 64;
+constexpr size_t kShortestQueue = 4;
 
 Publisher::~Publisher() { ::unlink(daemon_.dir().eligible_list().c_str()); }
 
@@ -19,11 +20,13 @@ void Publisher::set_eligible(const std::vector<Name>& names) {
   write();
 }
 
-void Publisher::set_pause(Milliseconds pause) {
-  const auto news = static_cast<uint64_t>(pause.count());
-  const auto [less, more] = std::minmax(news, board_.pause_ms);
-  if (4 * (more - less) <= more) return;
-  board_.pause_ms = news;
+void Publisher::set_queue(size_t waiting, Milliseconds pause) {
+  const auto pause_ms = static_cast<uint64_t>(pause.count());
+  const auto [less, more] = std::minmax(pause_ms, board_.pause_ms);
+  const bool has_queue = waiting > (board_.has_queue ? 0 : kShortestQueue);
+  if (4 * (more - less) <= more && has_queue == board_.has_queue) return;
+  board_.pause_ms = pause_ms;
+  board_.has_queue = has_queue;
   write_soon();
 }
 

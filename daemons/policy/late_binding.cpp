@@ -10,6 +10,8 @@ namespace {
 
 constexpr double kShortSeconds = 0.15;
 constexpr double kNoticeableGap = 0.012;
+// Of short tasks, in turnarounds: the longest is several times the usual one.
+constexpr double kReserve = 6;
 constexpr double kDeepestPrefetch = 12;
 // A bird in the hand: estimates are no better than this.
 constexpr double kTolerance = 1.03;
@@ -57,10 +59,10 @@ bool has_slot(const Machine& machine, const Demand& demand, Instant now) {
            machine.awake() - machine.ending_within(lead_seconds(machine), now) < machine.slots();
   }
   // The end of so short a task cannot be foreseen closely enough, so their number has to do.
-  const double depth = std::min(1 + std::ceil(4 * gap / seconds), kDeepestPrefetch);
+  const double depth = std::min(1 + std::ceil(kReserve * gap / seconds), kDeepestPrefetch);
   // Tasks that start together end together, and then leave the machine idle after all.
   const bool is_staggered =
-      awake < 2 * slots || seconds_between(machine.last_arrival(), now) > 0.25 * seconds / slots;
+      awake < 2 * slots || seconds_between(machine.last_arrival(), now) > seconds / slots / 4;
   return awake < slots * depth && is_staggered;
 }
 
@@ -139,7 +141,9 @@ const Machine* Timetable::offer(const Job& job, bool heeds_memory) {
     if (may_all_use(job, *row.machine)) weigh(row);
   }
   if (best.second == nullptr) weigh(rows_[0]);
-  if (best_free.first <= std::max(best.first * kTolerance, horizon_))
+  // A slow machine that gets a job which is longer than it seemed would hold up the whole.
+  const double in_time = demand.steady ? horizon_ : horizon_ / 3;
+  if (best_free.first <= std::max(best.first * kTolerance, in_time))
     return best_free.second->machine;
   best.second->add(demand.work);
   return nullptr;

@@ -7,6 +7,7 @@
 #include "daemons/policy/migration.hpp"
 #include "daemons/policy/policy.hpp"
 #include "daemons/policy/refusals.hpp"
+#include "daemons/policy/sending_budget.hpp"
 #include "daemons/policy/waiting_room.hpp"
 #include "remote/wire/move.hpp"
 
@@ -52,8 +53,6 @@ class Scheduler {
   // The CPU time may be off by `doubt_us`. Returns what has been learnt from it, if anything.
   std::optional<Lesson> on_end(const Ticket& ticket, Instant now,
                                std::optional<wire::Usage> usage = {}, uint64_t doubt_us = 0);
-  // The CPU time of a stand-in.
-  void on_sending_cost(std::chrono::microseconds used, Instant now);
   void on_tick(Instant now);
   // Where the query's one task should be, unless it is not known where it is. `chance` is uniform
   // from 0 to 1.
@@ -63,11 +62,10 @@ class Scheduler {
       double chance, Asker asker = {});
 
   const Machines& machines() const { return machines_; }
+  SendingBudget& budget() { return budget_; }
   const Ledger& ledger() const { return ledger_; }
   size_t waiting() const { return room_.size(); }
   std::chrono::milliseconds time_to_next_tick(Instant now) const;
-  // How long shells should take over each further background job.
-  std::chrono::milliseconds pause_between_jobs(Instant now) const;
   // The other machines that could be given work.
   std::vector<std::string> candidates() const;
 
@@ -98,8 +96,6 @@ class Scheduler {
   void break_stall(const WaitingRoom::Name& name, WaitingRoom::Lane& lane, Instant now);
   void reseat(const std::function<size_t(const WaitingRoom::Name&)>& how_many,
               const std::string& machine, Instant now);
-  bool must_origin_rest(const std::vector<const Machine*>& hosts, const Demand& demand,
-                        Instant now) const;
   void note_sleeper(const Ledger::Entry& entry);
 
   FindProgram find_program_;
@@ -115,8 +111,7 @@ class Scheduler {
   std::map<std::string, bool> eligibility_;
   Instant eligibility_until_;
   size_t lessons_unheeded_ = 0;
-  Instant last_report_;
-  double sending_seconds_ = 0.002;  // of the origin's CPU time, for each task
+  SendingBudget budget_;
   // By the shape of a command: how many may start without a slot, since their like only slept.
   std::map<uint64_t, size_t> sleepers_to_come_;
 };

@@ -16,6 +16,9 @@ constexpr std::chrono::seconds kLongestStall{5};
 // Jobs beyond these count only by their work.
 constexpr size_t kMostPlanned = 48;
 
+// The work beside which the cost of sending no longer counts.
+constexpr double kCheapToSend = 0.1;
+
 // The task that a job waits for: an open one, or else one that is sent back to wait for the origin.
 size_t leading_task(const Inquiry& inquiry) {
   const auto open = std::ranges::find_if(inquiry.tasks, &Inquiry::Task::open);
@@ -118,7 +121,8 @@ std::optional<Grant> Scheduler::admit_from(const WaitingRoom::Name& name, Lane& 
       bind(first.inquiry, policy_->place(job_of(first.inquiry, now), machines_, now));
     return grant(name.script, lane, first, false, now);
   }
-  const bool origin_rests = must_origin_rest(hosts, demand, now);
+  const bool origin_rests =
+      name.machine.empty() && budget_.must_origin_rest(hosts, demand, room_.size(), now);
   if (std::none_of(hosts.begin() + (origin_rests ? 1 : 0), hosts.end(),
                    [&](const Machine* host) { return has_slot(*host, demand, now); }))
     return std::nullopt;
@@ -157,7 +161,13 @@ std::vector<const Machine*> Scheduler::hosts_for(const WaitingRoom::Name& lane,
   }
   const size_t task = leading_task(inquiry);
   const bool is_small = machines_.all().size() <= kShortlist + 1;
+  // To send a short job where others are queuing would only add the cost of sending.
+  const Demand& demand = inquiry.tasks[task].demand;
+  const bool avoids_queues =
+      demand.steady && demand.work < kCheapToSend && !inquiry.query.graph.tasks[task].anywhere;
   return machines_.most_promising(kShortlist, [&](const Machine& machine) {
+    const Load& load = machine.load();
+    if (avoids_queues && load.queued > 0 && load.busy > load.ncpus / 2) return false;
     return is_small || may_use(inquiry, task, machine, now);
   });
 }
@@ -168,54 +178,6 @@ Grant Scheduler::grant(std::string script, Lane& lane, Waiter& waiter, bool awak
   Grant granted{waiter.inquiry.query.job, book(waiter.inquiry, script, awake, now)};
   room_.leave(granted.job);
   return granted;
-}
-
-// A loop that forks as fast as it can would starve the sending of the jobs that it has forked. And
-// each waiting job is a process, so the loop must not run far ahead. Nothing depends on the pause
-// being short: a shell whose jobs all ran at once would be slowed much more.
-std::chrono::milliseconds Scheduler::pause_between_jobs(Instant now) const {
-  constexpr double kLongQueue = 300;
-  constexpr double kJobsPerMillisecond = 50;
-  const double cpus = machines_.origin().load().ncpus;
-  const auto waiting = static_cast<double>(room_.size());
-  const double leisure =
-      now - last_report_ > std::chrono::seconds(1) ? 2 : std::min(0.7 + waiting / 100, 2.0);
-  const double forking_ms = cpus < 2 ? leisure * 1e3 * sending_seconds_ / cpus : 0;
-  const double crowd_ms = (waiting - kLongQueue) / kJobsPerMillisecond;
-  return std::chrono::milliseconds(std::lround(std::max(forking_ms, crowd_ms)));
-}
-
-// The shell, lbnet and lbsm together spend about as much again.
-void Scheduler::on_sending_cost(std::chrono::microseconds used, Instant now) {
-  last_report_ = now;
-  constexpr double kWeightOfNews = 0.1;
-  constexpr double kMostSeconds = 0.004;  // more than that went into relaying
-  const double seconds = std::min(2 * std::chrono::duration<double>(used).count(), kMostSeconds);
-  sending_seconds_ += kWeightOfNews * (seconds - sending_seconds_);
-}
-
-// If keeping the others supplied takes much of the origin, its own tasks get only the rest. At the
-// end of a burst there is little left to send.
-bool Scheduler::must_origin_rest(const std::vector<const Machine*>& hosts, const Demand& demand,
-                                 Instant now) const {
-  const Machine& origin = machines_.origin();
-  const double cpus = origin.load().ncpus;
-  // The first task for a machine costs most to send.
-  const auto is_being_met = [&](const Machine* host) {
-    return !host->is_origin() && !host->knows_turnaround() &&
-           seconds_between(host->last_arrival(), now) * cpus < 10 * sending_seconds_;
-  };
-  if (cpus < 1 && std::ranges::any_of(hosts, is_being_met)) return true;
-  if (!demand.steady || demand.work < kTooShort || room_.size() <= hosts.size()) return false;
-  double sending = 0;
-  for (const Machine* host : hosts) {
-    const auto slots = static_cast<double>(host->usual_slots());
-    if (!host->is_origin() && seconds_between(host->last_arrival(), now) < 1)
-      sending += sending_seconds_ * slots * host->pace(slots) / (demand.work + sending_seconds_);
-  }
-  return sending > cpus * 0.5 &&
-         seconds_between(origin.last_arrival(), now) * std::max(cpus - sending, cpus / 50) <
-             demand.work;
 }
 
 std::chrono::milliseconds Scheduler::time_to_next_tick(Instant now) const {

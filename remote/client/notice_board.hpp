@@ -25,6 +25,7 @@ struct NoticeBoard {
 
   std::string eligible;             // the names, each between newlines
   std::map<uint32_t, Brief> brief;  // by planner::short_hash()
+  bool has_queue = false;           // of background jobs that wait
   uint64_t pause_ms = 0;  // that a loop should make for each background job that it places
 };
 

@@ -28,7 +28,7 @@ class Protocol(PoolTest):
         self.assertEqual(reply, "FROM LBSM n1\nTOxx USER n1\nVERS 1\nENDx\n")
 
     def test_the_three_load_queries(self):
-        load = r" LA1:[\d.]+ nusers:\d+ freemem:\d+ ncpus:1 busy:[\d.]+ idle:[\d.]+ speed:[\d.]+ pressure:[\d.]+\n"
+        load = r" LA1:[\d.]+ nusers:\d+ freemem:\d+ ncpus:1 busy:[\d.]+ idle:[\d.]+ speed:[\d.]+ pressure:[\d.]+ queued:0\n"
         for query, expected in (("LOCL", f"LOCL\nn1{load}ENDx"), ("MACH n3", f"MACH n3\nn3{load}ENDx"),
                                 ("ALLx", f"ALLx\nn1{load}n2{load}n3{load}ENDx"), ("MACH n9", "MACH n9\nEROR")):
             self.assertRegex(self.pool.talk("n1", "lblim", message("LIMx", query)), expected)

@@ -228,7 +228,7 @@ class Knowledge(PoolTest):
 
         def is_posted():
             self.pool.sh("cksum small")
-            return re.search(r"/\d+\n\d+ \d+ 0\n", board.read_text())
+            return re.search(r"/\d+ 0\n\d+ \d+ 0\n", board.read_text())
 
         wait_until(is_posted, "lbsm has seen it")
         with stopped(self.pool.pid("n1", "lbsm")):

@@ -107,16 +107,16 @@ def mixed(_):
 
 
 def owner(_):
-    """Three busy loops leave one task of ours a quarter of the host."""
-    count, work, midway = 32, 0.5, 4.0
-    bound = midway + (count * work - midway * CAPACITY) / (CAPACITY - 0.3)
-    with started(hosts(EQUAL)) as pool:
-        use = f"sleep {midway}; for i in 1 2 3; do {BURN} 60000 & done; wait"
-        user = pool.start([TESTS / "testbed", "run", "b", "timeout", "60", "dash", "-c", use])
-        took = seconds(pool, burst([round(work * 1000)] * count))
-        user.terminate()
-        finish(user)
-    print(f"{took / bound:5.3f}  the owner of b starts three busy loops after {midway:.0f} s", flush=True)
+    """Beside the owner's busy loop, one task of ours is due half of the host."""
+    midway = 2.0
+    for length, (milliseconds, count) in BURSTS.items():
+        bound = midway + (count * milliseconds / 1000 - midway * CAPACITY) / (CAPACITY - EQUAL["b"] / 2)
+        with started(hosts(EQUAL)) as pool:
+            user = pool.start([TESTS / "testbed", "run", "b", "dash", "-c", f"sleep {midway}; exec {BURN} 20000"])
+            took = seconds(pool, burst([milliseconds] * count))
+            user.terminate()
+            finish(user)
+        print(f"{took / bound:5.3f}  jobs of {length}, and after {midway:.0f} s a busy loop of b's owner", flush=True)
 
 
 def origins(_):

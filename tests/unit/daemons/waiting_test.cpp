@@ -245,3 +245,12 @@ TEST_CASE_METHOD(Burst, "only short jobs are sent ahead, to cover the time betwe
   submit(any, work, 50);
   CHECK(started_on[machine] == (work < 0.1 ? 2 : 1));
 }
+
+TEST_CASE_METHOD(Burst, "short jobs are not sent to a machine whose own jobs are waiting") {
+  const double work = GENERATE(0.02, 0.5);
+  teach(kMine, {static_cast<uint64_t>(work * 1e6)});
+  report({{"a", {}}, {"b", {.busy = 1, .queued = 1}}, {"c", {.busy = 1}}});
+  submit(kMine, work, 50);
+  CHECK(started_on.contains("c"));
+  CHECK(started_on.contains("b") == (work > 0.1));
+}

@@ -1,0 +1,69 @@
+#include "daemons/policy/sending_budget.hpp"
+
+#include <cmath>
+
+namespace lb::daemons {
+
+void SendingBudget::note_cost(std::chrono::microseconds used, Instant now) {
+  constexpr double kWeightOfNews = 0.1;
+  constexpr double kMostSeconds = 0.004;  // more than that went into relaying
+  // The shell, lbnet and lbsm together spend about as much again.
+  const double seconds = std::min(2 * std::chrono::duration<double>(used).count(), kMostSeconds);
+  seconds_ += kWeightOfNews * (seconds - seconds_);
+  last_note_ = now;
+}
+
+// Each waiting job is also a process, so the loop must not run far ahead. Nothing depends on the
+// pause being short: a shell whose jobs all ran at once would be slowed much more.
+std::chrono::milliseconds SendingBudget::pause_between_jobs(const Machine& origin, size_t waiting,
+                                                            Instant now) const {
+  // As multiples of the time that it takes to send a job.
+  constexpr double kInHaste = 0.7;
+  constexpr double kAtLeisure = 2;
+  constexpr double kAmpleQueue = 130;
+  constexpr double kLongQueue = 300;
+  constexpr double kJobsPerMillisecond = 50;
+  const auto queue = static_cast<double>(waiting);
+  const bool is_flowing = now - last_note_ < std::chrono::seconds(1);
+  const double pace =
+      is_flowing ? std::lerp(kInHaste, kAtLeisure, std::min(queue / kAmpleQueue, 1.0)) : kAtLeisure;
+  const double cpus = origin.load().ncpus;
+  const double forking_ms = cpus < 2 ? pace * 1e3 * seconds_ / cpus : 0;
+  return std::chrono::milliseconds(
+      std::lround(std::max(forking_ms, (queue - kLongQueue) / kJobsPerMillisecond)));
+}
+
+bool SendingBudget::must_origin_rest(const std::vector<const Machine*>& hosts, const Demand& demand,
+                                     size_t waiting, Instant now) const {
+  // As multiples of the time that it takes to send a job.
+  constexpr double kFirstMeeting = 10;
+  constexpr double kLongTurnaround = 4;
+  const Machine& origin = *hosts[0];
+  const auto others = std::span(hosts).subspan(1);
+  const double cpus = origin.load().ncpus;
+  const auto is_being_met = [&](const Machine* host) {
+    return !host->knows_turnaround() &&
+           seconds_between(host->last_arrival(), now) < kFirstMeeting * seconds_ / cpus;
+  };
+  if (cpus < 1 && std::ranges::any_of(others, is_being_met)) return true;
+  // At the end of a burst there is little left to send.
+  if (!demand.steady || demand.work < kTooShort || waiting <= hosts.size()) return false;
+
+  double jobs_per_second = 0;
+  double jobs_under_way = 0;
+  for (const Machine* host : others) {
+    if (seconds_between(host->last_arrival(), now) > 1) continue;
+    const auto slots = static_cast<double>(host->usual_slots());
+    const double rate = slots * host->pace(slots) / (demand.work + seconds_);
+    jobs_per_second += rate;
+    jobs_under_way += rate * host->turnaround();
+  }
+  const double spare_cpus = cpus - jobs_per_second * seconds_;
+  if (spare_cpus > cpus / 2) return false;
+  const bool is_behind = jobs_under_way / jobs_per_second > kLongTurnaround * seconds_ / cpus;
+  const double earned =
+      seconds_between(origin.last_arrival(), now) * std::max(spare_cpus, cpus / 50);
+  return is_behind || earned < demand.work;
+}
+
+}  // namespace lb::daemons
