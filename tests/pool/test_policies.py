@@ -54,15 +54,15 @@ class Daemons(PoolTest):
 
     def test_edba_pm_moves_what_waits_behind_a_long_task(self):
         self.use("edba-pm")
-        # Only on n2 does a task last, until all the others have ended.
+        # Only on n2 does a task last. A third are bound for it, and a dozen may start before that shows.
         task = "if [ \"$LB_MACHINE\" = n2 ]; then until [ -e go ]; do :; done; fi; echo >>ended"
-        shell = self.pool.spawn(f"for i in $(seq 30); do sh -c '{task}' & done; wait")
+        shell = self.pool.spawn(f"for i in $(seq 120); do sh -c '{task}' & done; wait")
         ended = self.work / "ended"
         try:
-            wait_until(lambda: ended.exists() and len(ended.read_text()) > 24, "n2's queue has gone elsewhere")
+            wait_until(lambda: ended.exists() and len(ended.read_text()) > 90, "n2's queue has gone elsewhere")
         finally:
             (self.work / "go").touch()
-        self.assertEqual((finish(shell).returncode, len(ended.read_text())), (0, 30))
+        self.assertEqual((finish(shell).returncode, len(ended.read_text())), (0, 120))
 
     def test_real_accounts_can_be_replayed(self):
         self.check("LB_ON=n2 seq 1; LB_ON=n2 seq 1", "1\n1\n")
