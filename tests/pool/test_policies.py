@@ -33,7 +33,8 @@ class Daemons(PoolTest):
         self.use("round-robin")
         self.assertEqual(self.machines_of(12), {"n1": 4, "n2": 4, "n3": 4})
         self.use("dba", "GROUP pair n1 n2")
-        self.assertGreater(self.machines_of(40)["n3"], 16)
+        # Earlier tasks may still show in the loads, and so in the biases.
+        wait_until(lambda: self.machines_of(40)["n3"] > 18, "n3 gets as much as the pair")
 
     def test_a_wrong_policy_is_refused_and_the_old_one_holds(self):
         self.use("round-robin")
@@ -68,7 +69,8 @@ class Daemons(PoolTest):
         self.check("LB_ON=n2 seq 1; LB_ON=n2 seq 1", "1\n1\n")
         def replay():
             accounts = self.pool.dir / "n2" / "lb.acct"
-            return self.pool.run(["lbc", "sim", "--json", "--replay", accounts]).stdout
+            result = self.pool.run(["lbc", "sim", "--json", "--replay", accounts])
+            return result.returncode == 0 and result.stdout
         report = json.loads(wait_until(replay, "the accounting file has the tasks"))
         self.assertEqual({each["finished"] for each in report["policies"]}, {report["tasks"]})
 
