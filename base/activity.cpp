@@ -67,9 +67,7 @@ Activity activity_of(pid_t family) {
          has_threads ? list_directory(proc_path(pid, "task")) : std::vector{std::to_string(pid)}) {
       const std::string folder = proc_path(pid, "task/" + thread);
       total.awake = total.awake || (has_threads && Stat(folder + "/stat").is_awake());
-      const std::string children = read_file(folder + "/children").value_or("");
-      for (const std::string_view child : split_words(children, " "))
-        pending.push_back(to_number<pid_t>(child).value_or(0));
+      for (const pid_t child : children_of(pid, to_number<pid_t>(thread))) pending.push_back(child);
     }
   }
   return total;

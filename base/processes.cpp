@@ -40,6 +40,15 @@ std::vector<ProcessStatus> all_processes() {
   return processes;
 }
 
+std::vector<pid_t> children_of(pid_t pid, std::optional<pid_t> thread) {
+  const std::string entry = "task/" + std::to_string(thread.value_or(pid)) + "/children";
+  const std::string text = read_file(proc_path(pid, entry)).value_or("");
+  std::vector<pid_t> children;
+  for (const std::string_view child : split_words(text, " "))
+    children.push_back(to_number<pid_t>(child).value_or(0));
+  return children;
+}
+
 std::vector<pid_t> descendants_of(pid_t ancestor) {
   std::multimap<pid_t, pid_t> children;
   for (const ProcessStatus& process : all_processes()) {

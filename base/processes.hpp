@@ -25,6 +25,8 @@ std::string proc_path(pid_t pid, std::string_view entry);
 std::string descriptor_path(int fd);
 std::optional<ProcessStatus> process_status(pid_t pid);
 std::vector<ProcessStatus> all_processes();
+// Those that one thread has started, by default the first.
+std::vector<pid_t> children_of(pid_t pid, std::optional<pid_t> thread = {});
 // The living ones, parents before their children.
 std::vector<pid_t> descendants_of(pid_t ancestor);
 // Kills the session's other members and their descendants, also those that have left it.

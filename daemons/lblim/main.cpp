@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "base/activity.hpp"
-#include "base/io.hpp"
 #include "base/processes.hpp"
 #include "daemons/common/presence.hpp"
 #include "daemons/common/server.hpp"
@@ -26,12 +25,8 @@ constexpr Milliseconds kGatheringNews{10};
 // Its keepers are the children of its lbrm.
 bool has_task_awake(const remote::MachineDir& dir) {
   const auto lbrm = running_daemon(dir, "lbrm");
-  if (!lbrm) return false;
-  const std::string keepers =
-      read_file(proc_path(*lbrm, "task/" + std::to_string(*lbrm) + "/children")).value_or("");
-  return std::ranges::any_of(split_words(keepers, " "), [](std::string_view keeper) {
-    return activity_of(to_number<pid_t>(keeper).value_or(0)).awake;
-  });
+  return lbrm && std::ranges::any_of(children_of(*lbrm),
+                                     [](pid_t keeper) { return activity_of(keeper).awake; });
 }
 
 class LoadManager {

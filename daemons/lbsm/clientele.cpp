@@ -10,7 +10,6 @@ namespace lb::daemons {
 void Clientele::on_waiting(Session& session, const std::string& job, wire::Message reply) {
   Client& client = clients_[&session];
   if (client.job != job) forget_job(client);
-  if (const auto other = waiters_.find(job); other != waiters_.end()) other->second->job.clear();
   called_.erase(&client);
   client = {&session, std::move(reply), job, {}, std::move(client.task)};
   waiters_[job] = &client;
@@ -27,8 +26,11 @@ void Clientele::on_grant(const Grant& grant) {
 }
 
 void Clientele::forget_job(Client& client) {
-  if (called_.erase(&client) + waiters_.erase(client.job) > 0)
-    scheduler_.on_withdrawal(client.job, Clock::now());
+  const auto waiter = waiters_.find(client.job);
+  const bool is_waiting = waiter != waiters_.end() && waiter->second == &client;
+  const bool was_called = called_.erase(&client) > 0 && waiter == waiters_.end();
+  if (is_waiting) waiters_.erase(waiter);
+  if (is_waiting || was_called) scheduler_.on_withdrawal(client.job, Clock::now());
   client.job.clear();
 }
 
@@ -98,7 +100,11 @@ void Clientele::pass_over_stopped() {
   for (Client* client : std::vector(called_.begin(), called_.end())) {
     if (Clock::now() - client->granted_at < Milliseconds(500)) continue;
     const auto status = process_status(wire::peer_of(client->session->fd()).pid);
-    if (status && status->state == 'T') forget_job(*client);
+    if (!status || status->state != 'T') continue;
+    forget_job(*client);
+    client->reply.sections.clear();
+    client->reply.add("AGAN");
+    client->session->send(client->reply);
   }
 }
 

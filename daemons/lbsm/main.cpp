@@ -1,4 +1,5 @@
 // lbsm, the Sending Manager: decides where and when commands run.
+#include <cmath>
 #include <random>
 
 #include "daemons/common/load_feed.hpp"
@@ -152,6 +153,7 @@ class SendManager {
       return clientele_.on_start(session, sender.pid, {job, runs->head.number<size_t>(0)},
                                  query.graph.tasks[0], std::clamp(started, {}, now));
     }
+    if (clientele_.is_waiting(job)) throw wire::Error("a job of that name is waiting");
     for (const wire::RefusedSend& refusal : query.refusals) {
       if (refusal.kind == wire::Refusal::kHard)
         hints_.on_hard_refusal(refusal.machine, sender.user);
@@ -173,7 +175,7 @@ class SendManager {
         clientele_.on_grant({job, std::move(*placements)});
       admit();
       if (!clientele_.is_waiting(job)) return;
-      reply.add("WAIT");
+      reply.add("WAIT", std::lround(std::ceil(scheduler_.machines().origin().load().ncpus)));
     } else {
       const auto placements = scheduler_.on_query(std::move(query), now, std::move(asker));
       if (message.find("PLAN") != nullptr) scheduler_.on_withdrawal(job, now);

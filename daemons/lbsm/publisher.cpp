@@ -53,7 +53,10 @@ void Publisher::write() {
     return notice.second <= written_ && board_.brief.erase(notice.first) > 0;
   });
   timer_.cancel();
-  if (!lapses_.empty()) timer_.after(kLifeOfNotice, [this] { write(); });
+  const auto first =
+      std::ranges::min_element(lapses_, {}, [](const auto& notice) { return notice.second; });
+  if (first != lapses_.end())
+    timer_.after(std::chrono::ceil<Milliseconds>(first->second - written_), [this] { write(); });
   try {
     install_file(daemon_.dir().eligible_list(), board_.text(),
                  daemon_.dir().is_site() ? 0644 : 0600);

@@ -117,7 +117,7 @@ Timetable::Timetable(const std::vector<const Machine*>& machines, double waiting
   horizon_ = work / pace;
 }
 
-const Machine* Timetable::offer(const Job& job, bool heeds_memory) {
+const Machine* Timetable::offer(const Job& job, bool is_first) {
   Demand demand = joint_demand(job);
   if (demand.guessed) demand.work = std::max(demand.work, least_guess_);
   // Until the origin's own tasks show that the estimate is wrong.
@@ -128,7 +128,7 @@ const Machine* Timetable::offer(const Job& job, bool heeds_memory) {
   std::pair<double, Row*> best_free{kNever, nullptr};
   const auto weigh = [&](Row& row) {
     const Machine& machine = *row.machine;
-    const bool waits_for_memory = heeds_memory && must_wait_for_memory(machine, demand);
+    const bool waits_for_memory = must_wait_for_memory(machine, demand);
     const double finish =
         row.finish(demand.work) * (waits_for_memory ? 1 : memory_penalty(machine, demand.peak_kb)) +
         carriage_seconds(job, all_on(job, machine));
@@ -140,7 +140,8 @@ const Machine* Timetable::offer(const Job& job, bool heeds_memory) {
   for (Row& row : std::span(rows_).first(too_short ? 1 : rows_.size())) {
     if (may_all_use(job, *row.machine)) weigh(row);
   }
-  if (best.second == nullptr) weigh(rows_[0]);
+  if (best.second == nullptr && is_first) weigh(rows_[0]);
+  if (best.second == nullptr) return nullptr;
   // A slow machine that gets a job which is longer than it seemed would hold up the whole.
   const double in_time = demand.steady ? horizon_ : horizon_ / 3;
   if (best_free.first <= std::max(best.first * kTolerance, in_time))

@@ -24,7 +24,8 @@ class Timetable {
             Instant now);
 
   // Where the job should start now. If it should wait, that is noted, and the result is null.
-  const Machine* offer(const Job& job, bool heeds_memory);
+  // The machines are those for the first job, so only that one knows when none will take it.
+  const Machine* offer(const Job& job, bool is_first);
 
  private:
   struct Row {

@@ -17,9 +17,9 @@ const Ledger::Entry* Ledger::find(const Ticket& ticket) const {
 
 Ledger::Entry* Ledger::entry_of(const Ticket& ticket) { return const_cast<Entry*>(find(ticket)); }
 
-size_t Ledger::tasks_of(const std::string& script) const {
-  const auto found = tasks_of_script_.find(script);
-  return found != tasks_of_script_.end() ? found->second : 0;
+size_t Ledger::awake_tasks_of(const std::string& script) const {
+  const auto found = awake_of_script_.find(script);
+  return found != awake_of_script_.end() ? found->second : 0;
 }
 
 void Ledger::enter(const Ticket& ticket, Entry entry, const Demand& demand, bool awake) {
@@ -27,9 +27,18 @@ void Ledger::enter(const Ticket& ticket, Entry entry, const Demand& demand, bool
   remove(ticket, now);
   machines_.change(entry.machine,
                    [&](Machine& machine) { entry.tenant = machine.move_in(demand, awake, now); });
-  ++tasks_of_script_[entry.script];
+  if (awake) ++awake_of_script_[entry.script];
   entries_.emplace(ticket, std::move(entry));
   unconfirmed_.emplace_back(now, ticket);
+}
+
+void Ledger::set_awake(const Entry& entry, bool awake, Instant now) {
+  if (entry.tenant->awake == awake) return;
+  machines_.change(entry.machine,
+                   [&](Machine& machine) { machine.set_awake(entry.tenant, awake, now); });
+  size_t& count = awake_of_script_[entry.script];
+  count = awake ? count + 1 : count - 1;
+  if (count == 0) awake_of_script_.erase(entry.script);
 }
 
 void Ledger::confirm(const Ticket& ticket, bool movable) {
@@ -46,9 +55,9 @@ void Ledger::note_activity(const Ticket& ticket, const Activity& activity, Insta
   machines_.change(entry->machine, [&](Machine& machine) {
     machine.note_progress(entry->tenant, seconds_of(activity.cpu_us),
                           static_cast<double>(activity.memory_kb), has_worked, now);
-    if (activity.awake) machine.set_awake(entry->tenant, true, now);
   });
   if (activity.awake) {
+    set_awake(*entry, true, now);
     entry->dozing_since.reset();
   } else if (!entry->dozing_since) {
     entry->dozing_since = now;
@@ -79,8 +88,8 @@ void Ledger::remove(const Ticket& ticket, Instant now) {
   const auto node = entries_.extract(ticket);
   if (!node) return;
   const Entry& entry = node.mapped();
+  set_awake(entry, false, now);
   machines_.change(entry.machine, [&](Machine& machine) { machine.move_out(entry.tenant, now); });
-  if (--tasks_of_script_[entry.script] == 0) tasks_of_script_.erase(entry.script);
 }
 
 void Ledger::remove_unconfirmed(const std::string& job, Instant now) {
@@ -113,8 +122,7 @@ std::vector<const Ledger::Entry*> Ledger::settle_sleepers(Instant now) {
   for (; !dozing_.empty() && now - dozing_.front().first >= kLongestDoze; dozing_.pop_front()) {
     const Entry* entry = find(dozing_.front().second);
     if (entry == nullptr || entry->dozing_since != dozing_.front().first) continue;
-    machines_.change(entry->machine,
-                     [&](Machine& machine) { machine.set_awake(entry->tenant, false, now); });
+    set_awake(*entry, false, now);
     sleepers.push_back(entry);
   }
   return sleepers;

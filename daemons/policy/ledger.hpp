@@ -35,7 +35,7 @@ class Ledger {
   const Entry* find(const Ticket& ticket) const;
   size_t size() const { return entries_.size(); }
   bool has_dozers() const { return !dozing_.empty(); }
-  size_t tasks_of(const std::string& script) const;
+  size_t awake_tasks_of(const std::string& script) const;
 
   // Replaces any entry for the ticket. It lapses after a few seconds, unless it is confirmed.
   void enter(const Ticket& ticket, Entry entry, const Demand& demand, bool awake);
@@ -52,10 +52,11 @@ class Ledger {
 
  private:
   Entry* entry_of(const Ticket& ticket);
+  void set_awake(const Entry& entry, bool awake, Instant now);
 
   Machines& machines_;
   std::map<Ticket, Entry> entries_;
-  std::map<std::string, size_t> tasks_of_script_;
+  std::map<std::string, size_t> awake_of_script_;
   std::deque<std::pair<Instant, Ticket>> unconfirmed_;
   std::deque<std::pair<Instant, Ticket>> dozing_;
 };

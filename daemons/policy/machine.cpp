@@ -116,6 +116,7 @@ Machine::Lease Machine::move_in(const Demand& demand, bool awake, Instant now) {
   last_arrival_ = now;
   return list.insert(list.end(), {.demand = demand,
                                   .awake = awake,
+                                  .moved_in = now,
                                   .lent_at = now,
                                   .clock = clock_,
                                   .clock_alone = clock_alone_});
@@ -170,16 +171,20 @@ void Machine::note_turnaround(double seconds) {
 
 bool Machine::lend_slots(Instant since, Instant now) {
   advance(now);
-  bool in_doubt = !asleep_.empty();
+  const size_t before = lent_slots_;
   for (Tenant& tenant : awake_) {
-    if (work_done(tenant, now) < tenant.demand.trusted_work) continue;
-    in_doubt = true;
-    if (tenant.lent_at > since) continue;
+    if (work_done(tenant, now) < tenant.demand.trusted_work || tenant.lent_at > since) continue;
     ++tenant.lent_slots;
     ++lent_slots_;
     tenant.lent_at = now;
   }
-  return in_doubt;
+  return lent_slots_ > before;
+}
+
+bool Machine::will_free_slot(Instant moved_in_by, Instant now) const {
+  return std::ranges::any_of(awake_, [&](const Tenant& tenant) {
+    return tenant.moved_in <= moved_in_by && work_done(tenant, now) < tenant.demand.trusted_work;
+  });
 }
 
 void Machine::recall_slots(Tenant& tenant) { lent_slots_ -= std::exchange(tenant.lent_slots, 0); }

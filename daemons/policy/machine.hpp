@@ -23,6 +23,7 @@ struct Tenant {
   double cpu_seconds = 0;  // as last reported
   double memory_kb = 0;
   size_t lent_slots = 0;
+  Instant moved_in;
   Instant lent_at;         // or when it moved in
   double clock = 0;        // the machine's, when work_done was right
   double clock_alone = 0;  // likewise for cpu_seconds
@@ -76,8 +77,10 @@ class Machine {
   void note_turnaround(double seconds);
   bool knows_turnaround() const { return turnaround_ > 0; }
   // Adds a slot for each tenant that may have been spinning since that time, for as long as it is
-  // awake. Tells whether any tenant might never end by itself.
+  // awake. Tells whether there was one.
   bool lend_slots(Instant since, Instant now);
+  // Whether a tenant that had moved in by then is known to be on its way to an end.
+  bool will_free_slot(Instant moved_in_by, Instant now) const;
 
   // Tasks that a policy has bound to this machine, and that wait for a slot.
   size_t queued_tasks = 0;

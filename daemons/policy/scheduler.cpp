@@ -167,12 +167,13 @@ std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now,
   return Lesson{entry.profile, *usage};
 }
 
-// Each lesson pays for the revision of a few tasks, unless it is the first about its program.
+// Each lesson pays for the revision of a few tasks, and the first about a program for many.
 void Scheduler::learn(const Profile& profile, const wire::Usage& usage) {
   constexpr size_t kRevisedPerLesson = 8;
-  const bool is_first = !costs_.estimate(profile);
+  constexpr size_t kWorthOfFirst = 64;
+  lessons_unheeded_ += costs_.estimate(profile) ? 1 : kWorthOfFirst;
   costs_.learn(profile, usage);
-  if (!is_first && ++lessons_unheeded_ * kRevisedPerLesson < ledger_.size() + room_.size()) return;
+  if (lessons_unheeded_ * kRevisedPerLesson < ledger_.size() + room_.size()) return;
   lessons_unheeded_ = 0;
   ledger_.revise(costs_);
   room_.revise(costs_);

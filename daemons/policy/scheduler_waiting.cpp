@@ -12,7 +12,10 @@ namespace {
 using Lane = WaitingRoom::Lane;
 using Waiter = WaitingRoom::Waiter;
 
-constexpr std::chrono::seconds kLongestStall{5};
+using wire::kLongestStall;
+
+// After this many scripts have found no slot, the rest will not either.
+constexpr size_t kMostTurnedAway = 8;
 // Jobs beyond these count only by their work.
 constexpr size_t kMostPlanned = 48;
 
@@ -85,41 +88,52 @@ void Scheduler::reseat(const std::function<size_t(const WaitingRoom::Name&)>& ho
 
 std::vector<Grant> Scheduler::admit(Instant now) {
   std::vector<Grant> grants;
-  std::vector<WaitingRoom::Lanes::iterator> lanes;
-  for (auto lane = room_.lanes().begin(); lane != room_.lanes().end(); ++lane)
-    lanes.push_back(lane);
-  const auto claim = [&](WaitingRoom::Lanes::iterator lane) {
-    return std::pair(ledger_.tasks_of(lane->first.script), lane->second.opened_or_moved);
+  // Who has been stuck goes first, then who has the fewest tasks at work, then who has waited
+  // longest.
+  using Claim = std::pair<std::tuple<bool, bool, size_t, Instant>, WaitingRoom::Lanes::iterator>;
+  const auto claim_of = [&](WaitingRoom::Lanes::iterator each) {
+    const auto& [name, lane] = *each;
+    return Claim{{lane.passes == 0, lane.stalls == 0, ledger_.awake_tasks_of(name.script),
+                  lane.opened_or_moved},
+                 each};
   };
-  const auto is_behind = [&](auto one, auto other) { return claim(one) > claim(other); };
-  std::ranges::make_heap(lanes, is_behind);
-  while (!lanes.empty()) {
-    std::ranges::pop_heap(lanes, is_behind);
-    auto& [name, lane] = *lanes.back();
+  std::vector<Claim> claims;
+  for (auto lane = room_.lanes().begin(); lane != room_.lanes().end(); ++lane)
+    claims.push_back(claim_of(lane));
+  std::ranges::make_heap(claims, std::greater(), &Claim::first);
+  for (size_t turned_away = 0; !claims.empty();) {
+    std::ranges::pop_heap(claims, std::greater(), &Claim::first);
+    const auto each = claims.back().second;
+    claims.pop_back();
+    auto& [name, lane] = *each;
+    if (name.machine.empty() && turned_away >= kMostTurnedAway) continue;
     const bool has_more = lane.queue.size() > 1;
     auto granted = admit_from(name, lane, now);
-    if (granted && has_more) {
-      std::ranges::push_heap(lanes, is_behind);
-    } else {
-      lanes.pop_back();
+    if (!granted) {
+      turned_away += name.machine.empty() ? 1 : 0;
+      continue;
     }
-    if (granted) grants.push_back(std::move(*granted));
+    grants.push_back(std::move(*granted));
+    if (!has_more) continue;
+    claims.push_back(claim_of(each));
+    std::ranges::push_heap(claims, std::greater(), &Claim::first);
   }
   return grants;
 }
 
 std::optional<Grant> Scheduler::admit_from(const WaitingRoom::Name& name, Lane& lane, Instant now) {
   Waiter& first = lane.queue.begin()->second;
-  const bool heeds_memory = lane.memory_passes == 0;
   const Demand demand = first.inquiry.tasks[leading_task(first.inquiry)].demand;
   const auto hosts = hosts_for(name, first.inquiry, now);
   const auto has_memory = [&](const Machine* host) { return host->has_memory_for(demand.peak_kb); };
   const auto sleepy = sleepers_to_come_.find(first.shape);
-  if (sleepy != sleepers_to_come_.end() && std::ranges::any_of(hosts, has_memory)) {
-    if (--sleepy->second == 0) sleepers_to_come_.erase(sleepy);
+  const bool will_sleep =
+      sleepy != sleepers_to_come_.end() && std::ranges::any_of(hosts, has_memory);
+  if (will_sleep && --sleepy->second == 0) sleepers_to_come_.erase(sleepy);
+  if (will_sleep || lane.passes > 0) {
     if (name.machine.empty())
       bind(first.inquiry, policy_->place(job_of(first.inquiry, now), machines_, now));
-    return grant(name.script, lane, first, false, now);
+    return grant(name.script, lane, first, !will_sleep, now);
   }
   const bool origin_rests =
       name.machine.empty() && budget_.must_origin_rest(hosts, demand, room_.size(), now);
@@ -127,7 +141,7 @@ std::optional<Grant> Scheduler::admit_from(const WaitingRoom::Name& name, Lane& 
                    [&](const Machine* host) { return has_slot(*host, demand, now); }))
     return std::nullopt;
   if (!name.machine.empty()) {
-    if (heeds_memory && must_wait_for_memory(*hosts[0], demand)) return std::nullopt;
+    if (must_wait_for_memory(*hosts[0], demand)) return std::nullopt;
     return grant(name.script, lane, first, true, now);
   }
 
@@ -136,7 +150,7 @@ std::optional<Grant> Scheduler::admit_from(const WaitingRoom::Name& name, Lane& 
   for (auto& [rank, waiter] : lane.queue) {
     if (++planned > kMostPlanned) break;
     const Job job = job_of(waiter.inquiry, now);
-    const Machine* machine = timetable.offer(job, heeds_memory);
+    const Machine* machine = timetable.offer(job, &waiter == &first);
     if (machine == nullptr) continue;
     Choice choice(job.tasks.size(), machine);
     // With nobody behind it, a job may spread its stages, or make way for what follows it.
@@ -173,8 +187,11 @@ std::vector<const Machine*> Scheduler::hosts_for(const WaitingRoom::Name& lane,
 }
 
 Grant Scheduler::grant(std::string script, Lane& lane, Waiter& waiter, bool awake, Instant now) {
-  if (&waiter == &lane.queue.begin()->second) lane.opened_or_moved = lane.quiet_since = now;
-  if (lane.memory_passes > 0) --lane.memory_passes;
+  if (&waiter == &lane.queue.begin()->second) {
+    lane.opened_or_moved = lane.quiet_since = now;
+    lane.stalls = 0;
+  }
+  if (lane.passes > 0) --lane.passes;
   Grant granted{waiter.inquiry.query.job, book(waiter.inquiry, script, awake, now)};
   room_.leave(granted.job);
   return granted;
@@ -216,17 +233,22 @@ void Scheduler::on_tick(Instant now) {
   }
 }
 
-// The running tasks may be spinning until a waiting one acts.
+// Where more slots do not help, as when the job lacks memory or loops of other commands keep the
+// machines full, jobs start regardless. Only tasks from before the stall are an excuse, since
+// otherwise one could follow another for ever.
 void Scheduler::break_stall(const WaitingRoom::Name& name, Lane& lane, Instant now) {
   lane.quiet_since = now;
-  const Inquiry& first = lane.queue.begin()->second.inquiry;
-  bool in_doubt = false;
-  for (const Machine* host : hosts_for(name, first, now)) {
+  bool has_lent = false;
+  bool has_excuse = false;
+  for (const Machine* host : hosts_for(name, lane.queue.begin()->second.inquiry, now)) {
+    has_excuse |= host->will_free_slot(lane.opened_or_moved, now);
     machines_.change(host->name(), [&](Machine& machine) {
-      in_doubt |= machine.lend_slots(now - kLongestStall + std::chrono::seconds(1), now);
+      has_lent |= machine.lend_slots(now - kLongestStall + std::chrono::seconds(1), now);
     });
   }
-  if (in_doubt) lane.memory_passes = size_t{1} << std::min<size_t>(lane.stalls++, 20);
+  if (has_excuse && !has_lent) return;
+  if ((lane.stalls++ > 0 || !has_lent) && !has_excuse)
+    lane.passes = size_t{1} << std::min<size_t>(lane.forcings++, 20);
 }
 
 // Each task that only sleeps lets two more of its kind start, so that a loop of them is not held up

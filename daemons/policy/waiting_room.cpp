@@ -79,7 +79,7 @@ void WaitingRoom::note_end(const std::string& script, Instant placed_at, Instant
        lane != lanes_.end() && lane->first.script == script; ++lane) {
     if (placed_at > lane->second.opened_or_moved) continue;
     lane->second.quiet_since = now;
-    lane->second.stalls = 0;
+    lane->second.stalls = lane->second.forcings = 0;
   }
 }
 

@@ -29,8 +29,9 @@ class WaitingRoom {
     Queue queue;
     Instant opened_or_moved;  // when its first job last started
     Instant quiet_since;      // that, or when an older task ended, or when slots were lent
-    size_t stalls = 0;        // in a row
-    size_t memory_passes = 0;
+    size_t stalls = 0;        // since it last moved
+    size_t forcings = 0;      // in a row
+    size_t passes = 0;        // for jobs that start whatever the load
   };
   using Lanes = std::map<Name, Lane>;
 

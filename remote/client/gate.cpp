@@ -1,29 +1,24 @@
 #include "remote/client/gate.hpp"
 
 #include <poll.h>
-#include <sched.h>
 
 #include "base/activity.hpp"
 #include "base/words.hpp"
 #include "remote/files/notes.hpp"
+#include "remote/wire/query.hpp"
 #include "remote/wire/socket.hpp"
 
 namespace lb::remote {
 namespace {
 
 using wire::Clock;
+using wire::Milliseconds;
 
 constexpr std::string_view kKey = "gate";
 // An LBSM that is being restarted is back by then.
 constexpr std::chrono::seconds kGrace{2};
-constexpr std::chrono::seconds kLongestStall{5};
-constexpr int kPauseMs = 10;
-
-size_t usable_cpus() {
-  cpu_set_t set{};
-  ::sched_getaffinity(0, sizeof set, &set);
-  return std::max(CPU_COUNT(&set), 1);
-}
+// Whoever holds the lock for this long has been stopped.
+constexpr std::chrono::seconds kLongestHold{30};
 
 // Who has passed and is still at work, and since when none of them has ended or fallen asleep.
 struct Passed {
@@ -46,28 +41,42 @@ struct Passed {
     return text;
   }
 
-  // Those at work may be spinning until a waiting one acts, so the room doubles now and then.
-  bool has_room() {
+  bool has_room(size_t slots) {
     if (std::erase_if(tasks, [](pid_t task) { return !activity_of(task).awake; }) > 0)
       quiet_since = Clock::now();
-    const auto stalls = std::clamp<Clock::rep>((Clock::now() - quiet_since) / kLongestStall, 0, 20);
-    return tasks.size() < usable_cpus() << stalls;
+    const auto stalls = (Clock::now() - quiet_since) / wire::kLongestStall;
+    return tasks.size() < slots << std::clamp<Clock::rep>(stalls, 0, 20);
   }
 };
 
-}  // namespace
-
-bool wait_at_gate(const MachineDir& dir, const std::function<bool()>& is_back) {
-  const Clock::time_point opens = Clock::now() + kGrace;
-  const Notes notes(dir);
-  const Fd first_in_line = notes.hold(kKey);
+bool try_to_pass(const Notes& notes, size_t slots) {
   const auto note = notes.recall(kKey);
   Passed passed = Passed::read(note ? note->text : "");
-  for (; !is_back(); ::poll(nullptr, 0, kPauseMs)) {
-    if (Clock::now() < opens || !passed.has_room()) continue;
-    passed.tasks.push_back(::getpid());
-    notes.write(kKey, passed.text());
-    return true;
+  if (!passed.has_room(slots)) return false;
+  passed.tasks.push_back(::getpid());
+  notes.write(kKey, passed.text());
+  return true;
+}
+
+// Thousands may be waiting, so they look ever less often, and not all at once.
+void pause_after(Clock::duration waited) {
+  const auto longest = std::min(Milliseconds(20) + waited / 4, Clock::duration(Milliseconds(3000)));
+  const auto chance = Clock::now().time_since_epoch().count() % 997;
+  ::poll(nullptr, 0, static_cast<int>(longest * chance / 997 / Milliseconds(1)));
+}
+
+}  // namespace
+
+bool wait_at_gate(const MachineDir& dir, size_t slots, const std::function<bool()>& is_back) {
+  const Notes notes(dir);
+  const Clock::time_point came = Clock::now();
+  for (Clock::time_point last_look = came; !is_back(); pause_after(Clock::now() - came)) {
+    if (Clock::now() - came < kGrace) continue;
+    if (const auto lock = notes.try_to_hold(kKey)) {
+      if (try_to_pass(notes, slots)) return true;
+      last_look = Clock::now();
+    }
+    if (Clock::now() - last_look > kLongestHold) return true;
   }
   return false;
 }

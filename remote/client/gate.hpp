@@ -6,9 +6,8 @@
 
 namespace lb::remote {
 
-// For background tasks that were waiting when the LBSM went away. They line up at a lock, and the
-// first in line starts when there is a CPU for it. Returns true then, or false as soon as
-// `is_back`.
-bool wait_at_gate(const MachineDir& dir, const std::function<bool()>& is_back);
+// For background tasks that were waiting when the LBSM went away: they share the origin's slots
+// among themselves. Returns true when this one may start, or false as soon as `is_back`.
+bool wait_at_gate(const MachineDir& dir, size_t slots, const std::function<bool()>& is_back);
 
 }  // namespace lb::remote

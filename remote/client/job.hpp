@@ -81,6 +81,7 @@ class Job {
   // job_start.cpp
   void start_alone(Stage& stage, const Plumbing& plumbing);
   void start_in_turn(Stage& stage, const Plumbing& plumbing);
+  void await_origin(const Stage& stage);
   void start_held(Stage& stage, const Plumbing& plumbing);
   wire::Verdict conclude(Stage& stage, Offer& offer, wire::Launch launch, const Plumbing& plumbing,
                          StandInSignals& signals);

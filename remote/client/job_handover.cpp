@@ -36,7 +36,12 @@ void Job::lead() {
   for (Stage& stage : stages_) {
     if (!is_whole) keep_here(stage, "another stage has ended");
   }
+  const auto is_sent = [](const Stage& stage) { return !stage.machine.empty(); };
+  const bool was_sent = std::ranges::any_of(stages_, is_sent);
   reserve();
+  if (was_sent && std::ranges::none_of(stages_, is_sent) &&
+      std::ranges::none_of(stages_, &Stage::is_open))
+    await_origin(stage_at(*leader_));
   for (Stage& stage : stages_) {
     if (!stage.to_follower) continue;
     std::string part =

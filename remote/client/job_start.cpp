@@ -49,8 +49,11 @@ void Job::start_in_turn(Stage& stage, const Plumbing& plumbing) {
   ask_for_placements();
   const bool was_sent = !stage.machine.empty();
   while (!stage.machine.empty()) start_alone(stage, plumbing);
-  if (!was_sent || stage.is_open()) return;
-  // It has to stay after all, and the slot that it got was on another machine.
+  if (was_sent && !stage.is_open()) await_origin(stage);
+}
+
+// The job has to stay after all, and the slot that it got was on another machine.
+void Job::await_origin(const Stage& stage) {
   query_.graph.tasks[stage.task].machine = dir_.machine();
   line_.await_turn(query_, caller_.pid);
 }

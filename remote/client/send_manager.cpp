@@ -89,18 +89,23 @@ std::optional<wire::Message> SendManagerLine::await_turn(const wire::Query& quer
   wire::Message message = query_message(dir_.machine(), query);
   message.add("QUEU", script);
   std::optional<WaitingMark> mark;
+  size_t slots = 1;
   while (true) {
     auto reply = ask(dir_, channel_, message);
+    while (reply && reply->find("AGAN") != nullptr) reply = channel_.receive();
     if (reply && reply->find("WAIT") != nullptr) {
       if (!mark) mark.emplace();
+      slots = to_number<uint16_t>(reply->value("WAIT")).value_or(1);
       reply = wait_for_grant();
     }
+    // The turn has been taken back, since this process was stopped when it came.
+    if (reply && channel_.receive(wire::Milliseconds(0))) continue;
     const wire::Section* error = reply ? reply->find("EROR") : nullptr;
     if (reply && error == nullptr) return reply;
     channel_ = {};
     // One that has too many connections is as good as lost.
     if (!mark && error != nullptr && error->head.word(0) == wire::kUnreached) mark.emplace();
-    if (!mark || wait_at_gate(dir_, [&] { return is_there(dir_); })) return std::nullopt;
+    if (!mark || wait_at_gate(dir_, slots, [&] { return is_there(dir_); })) return std::nullopt;
     if (error != nullptr) ::poll(nullptr, 0, kPatience.count());
   }
 }

@@ -52,9 +52,19 @@ void Notes::write(std::string_view key, std::string_view text) const {
                preamble(key) + std::to_string(now().count()) + '\n' + std::string(text));
 }
 
+Fd Notes::open_lock(std::string_view key) const {
+  return Fd(::open((path_of(key) + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+}
+
 Fd Notes::hold(std::string_view key) const {
-  Fd lock(::open((path_of(key) + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  Fd lock = open_lock(key);
   ::flock(lock.get(), LOCK_EX);
+  return lock;
+}
+
+std::optional<Fd> Notes::try_to_hold(std::string_view key) const {
+  Fd lock = open_lock(key);
+  if (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return std::nullopt;
   return lock;
 }
 

@@ -26,8 +26,11 @@ class Notes {
   void write(std::string_view key, std::string_view text) const;
   // Waits until no other process holds the key, so that a burst of tasks does slow work once.
   Fd hold(std::string_view key) const;
+  // No value if another process holds it.
+  std::optional<Fd> try_to_hold(std::string_view key) const;
 
  private:
+  Fd open_lock(std::string_view key) const;
   std::string path_of(std::string_view key) const;
 
   std::string folder_;

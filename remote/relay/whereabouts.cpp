@@ -51,10 +51,7 @@ std::string whereabouts_of(pid_t pid) {
     pending.pop_back();
     const std::string mark = mark_of(member);
     if (!mark.empty() && !contains(marks, mark)) marks.push_back(mark);
-    const auto children =
-        read_file(proc_path(member, "task/" + std::to_string(member) + "/children")).value_or("");
-    for (const std::string_view child : split_words(children, " "))
-      pending.push_back(to_number<pid_t>(child).value_or(0));
+    for (const pid_t child : children_of(member)) pending.push_back(child);
   }
   return join_words(marks, ", ");
 }

@@ -1,12 +1,16 @@
 // What a client and the LBSM say to each other.
 #pragma once
 
+#include <chrono>
+
 #include "planner/task_graph.hpp"
 #include "remote/wire/message.hpp"
 
 namespace lb::wire {
 
 constexpr std::string_view kLocal = "LOCL";
+// Running tasks may be spinning until a waiting one acts, so after this long the slots double.
+constexpr std::chrono::seconds kLongestStall{5};
 
 // Why a machine did not take a task.
 enum class Refusal {

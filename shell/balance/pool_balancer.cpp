@@ -81,8 +81,10 @@ class PoolBalancer final : public Balancer {
 
   void keep_pace(size_t running_jobs) override {
     constexpr size_t kFewJobs = 4;
-    if (running_jobs >= kFewJobs && pool().machine() && pacer_.keep_pace(view_.board().pause_ms))
-      remote::Job::warm_up({});
+    if (running_jobs < kFewJobs || !pool().machine()) return;
+    // A long queue may be another script's.
+    const uint64_t own_share_ms = 25 + running_jobs / 50;
+    if (pacer_.keep_pace(std::min(view_.board().pause_ms, own_share_ms))) remote::Job::warm_up({});
   }
 
   std::string describe(std::span<const Step> steps) override {

@@ -96,13 +96,15 @@ class Waiting(PoolTest):
 
     def test_a_stopped_task_keeps_nobody_waiting(self):
         self.occupy()
-        self.spawn("LB_ON=any known go c & echo $! >pid; wait")
+        first = self.spawn("LB_ON=any known go c & echo $! >pid; wait")
         self.await_queue(1)
         with stopped(self.pool.read_pid("pid")):
             shell = self.spawn("LB_ON=any known go d & wait")
             self.await_queue(2)
             self.release()
             self.assert_ends(shell)
+        self.assert_ends(first)
+        self.assertEqual(self.started(), ["n1", "n2", "n2", "n2"])
 
     def test_a_pipeline_waits_whole_and_its_stages_stay_together(self):
         self.occupy()
@@ -171,6 +173,15 @@ class Waiting(PoolTest):
         self.release()
         self.assert_ends(shell)
         self.assertEqual(self.started(), ["n1"] * 4)
+
+    def test_a_pipeline_that_cannot_leave_waits_for_the_origin(self):
+        self.spawn("known go a & wait")
+        wait_until(lambda: self.started() == ["n1"], "the origin is busy")
+        shell = self.spawn("for i in 1 2 3; do known go $i /proc/uptime | known / x$i /proc/uptime & done; wait")
+        wait_until(lambda: self.waiting() == 3 and self.started() == ["n1"], "all are back")
+        self.release()
+        self.assert_ends(shell)
+        self.assertEqual(self.started(), ["n1"] * 7)
 
     def test_a_thousand_jobs_all_run_once(self):
         self.check("for i in $(seq 1000); do LB_ON=any expr $i >>all & done; wait; sort -u all | wc -l; wc -l <all",

@@ -254,3 +254,35 @@ TEST_CASE_METHOD(Burst, "short jobs are not sent to a machine whose own jobs are
   CHECK(started_on.contains("c"));
   CHECK(started_on.contains("b") == (work > 0.1));
 }
+
+TEST_CASE_METHOD(Burst, "a job starts although loops of short commands keep every machine full") {
+  report({{"a", {}}, {"b", {}}});
+  const Task pinned{.words = kXz.words, .machine = "b", .input_bytes = 1000};
+  for (int second = 0; second < 7; ++second) {
+    for (const size_t loop : {0, 1, 2}) {
+      scheduler.on_start({"loop" + std::to_string(second), loop}, pinned, now);
+      scheduler.on_end({"loop" + std::to_string(second - 1), loop}, now);
+    }
+    if (second == 0) submit({.words = kMine.words, .anywhere = true}, kEndless);
+    CHECK(running.size() == (second < 5 ? 0 : 1));
+    pass(1s);
+  }
+}
+
+TEST_CASE_METHOD(Burst, "a script's sleeping tasks do not cost it its turn") {
+  submit({.words = {"/bin/sleep", "9"}, .anywhere = true}, kAsleep, 50, "sleepy");
+  pass(1s);
+  submit(kMine, 0.5, 100, "busy");
+  submit(kMine, 0.5, 1, "sleepy");
+  pass(600ms);
+  CHECK(contains(order, "151"));
+}
+
+TEST_CASE_METHOD(Burst, "LB_ON=any leaves also behind a job that avoids the other machines") {
+  teach(kMine, {20'000});
+  report({{"a", {.ncpus = 2}}, {"b", {.busy = 1, .queued = 1}}});
+  submit(kMine, 0.02, 20);
+  submit({.words = kMine.words, .anywhere = true}, 0.02);
+  seconds_to_finish();
+  CHECK(started_on == Counts{{"a", 20}, {"b", 1}});
+}
