@@ -17,6 +17,12 @@ class Daemons(PoolTest):
         self.pool.configure("n1", "send", "\n".join(
             ("ELIGIBLE", "COMMAND sh", "PLACEMENT", "MACHINE *", f"POLICY {policy}", *lines)))
 
+    def reason(self):
+        """For a program under a new path, since one that is known to be brief is just "too short to gain"."""
+        program = self.pool.new_folder() / "sh"
+        program.symlink_to("/bin/sh")
+        return self.trace(f"{program} -c : | {program} -c :")
+
     def machines_of(self, count):
         result = self.pool.sh(f"for i in $(seq {count}); do sh -c 'echo ${{LB_MACHINE-n1}}' & done; wait")
         self.assertEqual((result.stderr, result.returncode), ("", 0))
@@ -27,7 +33,7 @@ class Daemons(PoolTest):
             with self.subTest(policy):
                 self.use(policy)
                 self.assertEqual(self.machines_of(12).total(), 12)
-                self.assertIn(f"({policy}: ", self.trace("sh -c : | sh -c :"))
+                self.assertIn(f"({policy}: ", self.reason())
 
     def test_round_robin_is_even_and_biases_go_by_group(self):
         self.use("round-robin")
@@ -44,7 +50,7 @@ class Daemons(PoolTest):
             result = self.pool.run(["lbc", *command])
             self.assertNotEqual(result.returncode, 0)
             self.assertIn("lb.config.send:6: 'robin' is not a policy; there are default,", result.stderr)
-        self.assertIn("(round-robin: ", self.trace("sh -c :"))
+        self.assertIn("(round-robin: ", self.reason())
 
     def test_hsweb_measures_the_links(self):
         self.use("hsweb")
