@@ -18,7 +18,7 @@ using Duration = ActivityProbe::Clock::duration;
 
 constexpr Duration kFirstLook = 30ms;
 constexpr Duration kSecondOpinion = 4ms;
-constexpr Duration kShortestReportPeriod = 300ms;
+constexpr Duration kShortestReportPeriod = 500ms;
 constexpr Duration kLongestPause = 5s;
 constexpr Duration kLongestSilence = 2s;
 

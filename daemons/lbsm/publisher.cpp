@@ -7,7 +7,7 @@
 
 namespace lb::daemons {
 
-constexpr Milliseconds kShortestPause{20};
+constexpr Milliseconds kShortestPause{60};
 constexpr Milliseconds kLifeOfNotice{2000};
 constexpr size_t kMostNotices = 64;
 constexpr size_t kShortestQueue = 4;

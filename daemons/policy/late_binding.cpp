@@ -12,6 +12,7 @@ constexpr double kShortSeconds = 0.15;
 constexpr double kNoticeableGap = 0.012;
 // Of short tasks, in turnarounds: the longest is several times the usual one.
 constexpr double kReserve = 6;
+constexpr double kLongestReserve = 0.22;
 constexpr double kDeepestPrefetch = 12;
 // A bird in the hand: estimates are no better than this.
 constexpr double kTolerance = 1.03;
@@ -59,7 +60,8 @@ bool has_slot(const Machine& machine, const Demand& demand, Instant now) {
            machine.awake() - machine.ending_within(lead_seconds(machine), now) < machine.slots();
   }
   // The end of so short a task cannot be foreseen closely enough, so their number has to do.
-  const double depth = std::min(1 + std::ceil(kReserve * gap / seconds), kDeepestPrefetch);
+  const double reserve = std::min(kReserve * gap, kLongestReserve);
+  const double depth = std::min(1 + std::ceil(reserve / seconds), kDeepestPrefetch);
   // Tasks that start together end together, and then leave the machine idle after all.
   const bool is_staggered =
       awake < 2 * slots || seconds_between(machine.last_arrival(), now) > seconds / slots / 4;

@@ -48,6 +48,7 @@ std::optional<std::vector<wire::Placement>> Scheduler::on_wait(wire::Query query
   const bool is_open = inquiry.tasks[leader].open;
   if (!is_open && asked.machine != machines_.origin().name()) return book(inquiry, "", true, now);
   const uint64_t shape = planner::shape_hash(asked.words);
+  budget_.note_job(now);
   // One that was turned back has had its turn.
   const bool is_back = !is_open || !inquiry.query.refusals.empty();
   seat({std::move(inquiry), is_back ? now - std::chrono::hours(1) : now, shape}, script, now);

@@ -18,9 +18,9 @@ void SendingBudget::note_cost(std::chrono::microseconds used, Instant now) {
 std::chrono::milliseconds SendingBudget::pause_between_jobs(const Machine& origin, size_t waiting,
                                                             Instant now) const {
   // As multiples of the time that it takes to send a job.
-  constexpr double kInHaste = 0.7;
+  constexpr double kInHaste = 0.4;
   constexpr double kAtLeisure = 2;
-  constexpr double kAmpleQueue = 130;
+  constexpr double kAmpleQueue = 80;
   constexpr double kLongQueue = 300;
   constexpr double kJobsPerMillisecond = 50;
   const auto queue = static_cast<double>(waiting);
@@ -37,7 +37,7 @@ bool SendingBudget::must_origin_rest(const std::vector<const Machine*>& hosts, c
                                      size_t waiting, Instant now) const {
   // As multiples of the time that it takes to send a job.
   constexpr double kFirstMeeting = 10;
-  constexpr double kLongTurnaround = 4;
+  constexpr double kLongTurnaround = 5;
   const Machine& origin = *hosts[0];
   const auto others = std::span(hosts).subspan(1);
   const double cpus = origin.load().ncpus;
@@ -47,7 +47,9 @@ bool SendingBudget::must_origin_rest(const std::vector<const Machine*>& hosts, c
   };
   if (cpus < 1 && std::ranges::any_of(others, is_being_met)) return true;
   // At the end of a burst there is little left to send.
-  if (!demand.steady || demand.work < kTooShort || waiting <= hosts.size()) return false;
+  const bool is_ending =
+      waiting <= hosts.size() && now - last_job_ > std::chrono::milliseconds(200);
+  if (!demand.steady || demand.work < kTooShort || is_ending) return false;
 
   double jobs_per_second = 0;
   double jobs_under_way = 0;

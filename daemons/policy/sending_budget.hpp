@@ -10,6 +10,7 @@ class SendingBudget {
  public:
   // The CPU time of a stand-in.
   void note_cost(std::chrono::microseconds used, Instant now);
+  void note_job(Instant now) { last_job_ = now; }
   // How long a loop should take over each further background job.
   std::chrono::milliseconds pause_between_jobs(const Machine& origin, size_t waiting,
                                                Instant now) const;
@@ -20,6 +21,7 @@ class SendingBudget {
  private:
   double seconds_ = 0.002;  // for each task
   Instant last_note_;
+  Instant last_job_;
 };
 
 }  // namespace lb::daemons
