@@ -18,6 +18,7 @@ from harness import HostPool
 from peers import PeerPool
 
 FILES = 32
+CORES = 0.4
 MAKEFILE = "CFLAGS = -O2\nprogram: $(patsubst %.c,%.o,$(wildcard *.c))\n\t$(CC) -o $@ $^\n"
 
 
@@ -41,8 +42,11 @@ def write_project(folder):
 
 
 def make():
-    with contextlib.closing(HostPool(("a", "b", "c", "d"), cores=0.4)) as pool:
+    with contextlib.closing(HostPool(("a", "b", "c", "d"), cores=CORES)) as pool:
         write_project(pool.work)
+
+        def cpu_seconds():
+            return sum(float(pool.testbed("cpu", host)) for host in pool.machines)
 
         def build(*options):
             took = seconds(pool, "make", "-sB", *options)
@@ -52,9 +56,11 @@ def make():
         print(f"one host: {alone:.2f} s")
         pool.up()
         for name in ("a new pool", "again", "again"):
+            before = cpu_seconds()
             took, objects = build("-j16", "SHELL=lbsh")
+            busy = (cpu_seconds() - before) / (took * CORES * len(pool.machines))
             assert objects == expected
-            print(f"four hosts, {name}: {took:.2f} s, {alone / took:.2f} times as fast")
+            print(f"four hosts, {name}: {took:.2f} s, {alone / took:.2f} times as fast, {busy:.0%} busy")
 
 
 def slurm():
