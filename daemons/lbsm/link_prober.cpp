@@ -35,11 +35,13 @@ std::optional<std::string> LinkProber::next_machine() {
   std::map<std::string, size_t> tried_in_group;
   for (const auto& [machine, when] : tried_) ++tried_in_group[groups_[machine]];
   for (const std::string& machine : machines) {
-    if (!tried_.contains(machine) && tried_in_group[groups_[machine]] < kMostInGroup) return machine;
+    if (!tried_.contains(machine) && tried_in_group[groups_[machine]] < kMostInGroup)
+      return machine;
   }
   if (tried_.empty() || Clock::now() < next_renewal_) return std::nullopt;
   next_renewal_ = Clock::now() + kRenewalPeriod;
-  return std::ranges::min_element(tried_, {}, [](const auto& entry) { return entry.second; })->first;
+  return std::ranges::min_element(tried_, {}, [](const auto& entry) { return entry.second; })
+      ->first;
 }
 
 void LinkProber::begin() {
@@ -51,12 +53,13 @@ void LinkProber::begin() {
   seconds_.clear();
   session_ = std::make_shared<Session>(
       daemon_.loop, std::move(socket), wire::kLargestQuery,
-      Session::Handlers{[this](Session& /*session*/, const wire::Message& reply) {
-                          reply.require("ECHO");
-                          on_echo();
-                        },
-                        [](Session& session, const std::string& /*cause*/) { session.close(); },
-                        [this](Session& /*session*/) { timer_.after(kPause, [this] { begin(); }); }});
+      Session::Handlers{
+          [this](Session& /*session*/, const wire::Message& reply) {
+            reply.require("ECHO");
+            on_echo();
+          },
+          [](Session& session, const std::string& /*cause*/) { session.close(); },
+          [this](Session& /*session*/) { timer_.after(kPause, [this] { begin(); }); }});
   timer_.after(kPatience, [this] { session_->close(); });
   ask();
 }

@@ -202,7 +202,7 @@ class Knowledge(PoolTest):
         self.assertEqual(self.ask("/usr/bin/factor -h")[0], "APRX")
 
     def test_it_learns_from_local_tasks_and_remembers_after_a_restart(self):
-        size = 1_500_000
+        size = 4_000_000
         (self.work / "in").write_bytes(os.urandom(size))
         self.assertIn("runs locally", self.trace("/usr/bin/xz -6 -k in </proc/uptime"))
         wait_until(lambda: self.ask("/usr/bin/xz -6 -k f", size)[0] == "EXCT", "lbtim knows it")
