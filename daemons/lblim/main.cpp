@@ -70,7 +70,8 @@ class LoadManager {
     Load load = sampler_.sample();
     if (!roster_.loopback) return load;
     // The machines of a loopback pool share their CPUs, so what these do says nothing of any one.
-    load.ncpus = load.speed = 1;
+    load.ncpus = 1;
+    load.speed = 0;
     load.busy = has_task_awake(daemon_.dir()) ? 1 : 0;
     load.idle = 1 - load.busy;
     load.pressure = 0;

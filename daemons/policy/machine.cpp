@@ -27,7 +27,8 @@ double unclaimed(const Tenant& tenant) {
 double Machine::others() const {
   const double cpus = load_.ncpus;
   double others = foreign_cpus_ / std::min(cpus, 1.0);
-  if (load_.busy >= kSaturated * cpus && cpu_due_ > 0.05 * std::min(cpus, 1.0)) {
+  const bool has_own_cpus = load_.speed > 0;  // those of a loopback pool have not
+  if (has_own_cpus && load_.busy >= kSaturated * cpus && cpu_due_ > 0.05 * std::min(cpus, 1.0)) {
     const double ours = std::max<double>(static_cast<double>(recent_awake_), 1);
     const double slowdown = std::min(cpu_due_ / std::max(cpu_got_, 1e-9), 20.0);
     if (slowdown > 1 + kNoise) others = std::max(others, std::max(ours, cpus) * slowdown - ours);

@@ -11,7 +11,7 @@ constexpr int kDecimalsOfMean = 6;
 // Equals are told apart by lot, so that it is not always the first names that are offered.
 auto promise_of(const Loads::value_type& candidate) {
   const auto& [name, load] = candidate;
-  return std::tuple(load.speed * std::min(1.0, load.ncpus / (load.busy + 1)),
+  return std::tuple((load.speed > 0 ? load.speed : 1) * std::min(1.0, load.ncpus / (load.busy + 1)),
                     load.ncpus - load.busy, ring_id(name));
 }
 
