@@ -28,6 +28,12 @@ struct Inquiry {
     for (Task& task : tasks) task.demand = expected_demand(costs, task.profile, task.eligible);
   }
 
+  // Whether it must wait for another task's end.
+  bool follows_another(size_t task) const {
+    const std::vector<planner::Edge>& edges = query.graph.dependencies;
+    return std::ranges::find(edges, task, &planner::Edge::second) != edges.end();
+  }
+
   wire::Query query;
   Asker asker;
   std::vector<Task> tasks;  // one for each of the query's

@@ -38,8 +38,7 @@ Job Scheduler::job_of(const Inquiry& inquiry, Instant now) const {
       job.tasks.push_back({task.demand, task.open ? nullptr
                                         : machine ? machine
                                                   : &machines_.origin()});
-    } else if (std::ranges::find(graph.dependencies, i, &planner::Edge::second) ==
-               graph.dependencies.end()) {
+    } else if (!inquiry.follows_another(i)) {
       job.rivals.push_back({task.demand, task.eligible});
     }
   }

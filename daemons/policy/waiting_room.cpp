@@ -9,14 +9,11 @@ constexpr double kHeadStart = 20;
 // Sets the waiter's own work. The tasks that must wait for its end make a job longer.
 double rank_of(WaitingRoom::Waiter& waiter) {
   const Inquiry& inquiry = waiter.inquiry;
-  const planner::TaskGraph& graph = inquiry.query.graph;
   double following = 0;
   waiter.work = 0;
   for (size_t i = 0; i < inquiry.tasks.size(); ++i) {
-    const bool follows = std::ranges::find(graph.dependencies, i, &planner::Edge::second) !=
-                         graph.dependencies.end();
     if (inquiry.tasks[i].open) waiter.work += inquiry.tasks[i].demand.work;
-    if (follows) following += inquiry.tasks[i].demand.work;
+    if (inquiry.follows_another(i)) following += inquiry.tasks[i].demand.work;
   }
   return seconds_between({}, waiter.arrived) - kHeadStart * (waiter.work + following);
 }
