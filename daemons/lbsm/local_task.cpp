@@ -49,7 +49,10 @@ LocalTask::Ending LocalTask::ending() const {
       static_cast<double>(seen.cpu_us) / static_cast<double>(wall_us - unseen_us + 1);
   const auto more_us =
       static_cast<uint64_t>(seen.awake ? share * static_cast<double>(unseen_us) : 0);
-  return {wire::Usage{seen.cpu_us + more_us, wall_us, peak_kb_}, more_us / 2};
+  // What a task gets of a contested CPU changes from moment to moment.
+  constexpr double kWholeCpu = 0.8;
+  return {wire::Usage{seen.cpu_us + more_us, wall_us, peak_kb_},
+          seen.awake && share < kWholeCpu ? unseen_us : more_us / 2};
 }
 
 }  // namespace lb::daemons

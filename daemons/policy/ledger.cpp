@@ -54,7 +54,7 @@ void Ledger::note_activity(const Ticket& ticket, const Activity& activity, Insta
   const bool has_worked = activity.awake && !entry->dozing_since;
   machines_.change(entry->machine, [&](Machine& machine) {
     machine.note_progress(entry->tenant, seconds_of(activity.cpu_us),
-                          static_cast<double>(activity.memory_kb), has_worked, now);
+                          static_cast<double>(activity.memory_kb), has_worked ? 1 : 0, now);
   });
   if (activity.awake) {
     set_awake(*entry, true, now);
@@ -70,8 +70,11 @@ void Ledger::note_usage(const Ticket& ticket, const wire::Usage& usage, Instant 
   if (entry == nullptr) return;
   const double turnaround =
       std::max(seconds_between(entry->placed_at, now) - seconds_of(usage.wall_us), 1e-6);
+  // Its time on the way must not pass for time that it lost to others.
+  const double wall = seconds_of(usage.wall_us);
+  const double presence = entry->dozing_since ? 0 : wall / (wall + turnaround);
   machines_.change(entry->machine, [&](Machine& machine) {
-    machine.note_progress(entry->tenant, seconds_of(usage.cpu_us), 0, !entry->dozing_since, now);
+    machine.note_progress(entry->tenant, seconds_of(usage.cpu_us), 0, presence, now);
     machine.note_turnaround(turnaround);
   });
   if (entry->machine == machines_.origin().name()) return;

@@ -114,6 +114,7 @@ Machine::Lease Machine::move_in(const Demand& demand, bool awake, Instant now) {
   advance(now);
   std::list<Tenant>& list = awake ? awake_ : asleep_;
   unclaimed_kb_ += demand.peak_kb;
+  if (now - last_arrival_ > std::chrono::seconds(1)) departures_ = 0;
   last_arrival_ = now;
   return list.insert(list.end(), {.demand = demand,
                                   .awake = awake,
@@ -128,6 +129,7 @@ void Machine::move_out(Lease tenant, Instant now) {
   recall_slots(*tenant);
   unclaimed_kb_ -= unclaimed(*tenant);
   (tenant->awake ? awake_ : asleep_).erase(tenant);
+  ++departures_;
 }
 
 void Machine::set_awake(Lease tenant, bool awake, Instant now) {
@@ -147,11 +149,11 @@ void Machine::set_demand(Lease tenant, const Demand& demand) {
   unclaimed_kb_ += unclaimed(*tenant);
 }
 
-void Machine::note_progress(Lease tenant, double cpu_seconds, double memory_kb, bool has_worked,
+void Machine::note_progress(Lease tenant, double cpu_seconds, double memory_kb, double presence,
                             Instant now) {
   advance(now);
-  if (tenant->awake && has_worked) {
-    const double due = clock_alone_ - tenant->clock_alone;
+  if (tenant->awake && presence > 0) {
+    const double due = presence * (clock_alone_ - tenant->clock_alone);
     const double kept = std::exp(-due / (load_.ncpus * kMemorySeconds));
     cpu_due_ = cpu_due_ * kept + due;
     cpu_got_ = cpu_got_ * kept + std::max(cpu_seconds - tenant->cpu_seconds, 0.0);

@@ -64,6 +64,8 @@ class Machine {
   // The seconds for which a slot stands empty between one task and the next.
   double turnaround() const { return turnaround_; }
   Instant last_arrival() const { return last_arrival_; }
+  // Since it was last left alone for a while.
+  size_t departures() const { return departures_; }
   Backlog backlog(Instant now) const;
 
   void set_load(const Load& load, double origin_speed, Instant now);
@@ -71,8 +73,9 @@ class Machine {
   void move_out(Lease tenant, Instant now);
   void set_awake(Lease tenant, bool awake, Instant now);
   void set_demand(Lease tenant, const Demand& demand);
-  // `has_worked`: it has wanted a CPU all the time since the last note.
-  void note_progress(Lease tenant, double cpu_seconds, double memory_kb, bool has_worked,
+  // `presence` is the part of the time since the last note in which it has wanted a CPU there, or 0
+  // if that is not known.
+  void note_progress(Lease tenant, double cpu_seconds, double memory_kb, double presence,
                      Instant now);
   void note_turnaround(double seconds);
   bool knows_turnaround() const { return turnaround_ > 0; }
@@ -101,6 +104,7 @@ class Machine {
   double unclaimed_kb_ = 0;
   double turnaround_ = 0;
   Instant last_arrival_;
+  size_t departures_ = 0;
 
   Instant advanced_;
   double clock_ = 0;        // the work that a task would have done, had it always been awake here
