@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <ctime>
 
@@ -73,7 +74,9 @@ Activity activity_of(pid_t family) {
   return total;
 }
 
-ActivityProbe::ActivityProbe(pid_t family) : family_(family), due_(seen_at_ + kFirstLook) {}
+ActivityProbe::ActivityProbe(pid_t family, Duration likely_awake_for)
+    : family_(family),
+      due_(seen_at_ + std::clamp(likely_awake_for, kFirstLook, kShortestReportPeriod)) {}
 
 std::optional<Activity> ActivityProbe::look() {
   const Clock::time_point now = Clock::now();
@@ -89,6 +92,7 @@ std::optional<Activity> ActivityProbe::look() {
   const double rate = static_cast<double>(found.cpu_us - seen_.cpu_us) /
                       std::chrono::duration<double, std::micro>(now - seen_at_).count();
   asleep_ = asleep;
+  has_slept_ |= asleep;
   seen_ = found;
   seen_at_ = now;
   if (changed) changed_at_ = now;

@@ -23,12 +23,13 @@ class ActivityProbe {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit ActivityProbe(pid_t family);
+  explicit ActivityProbe(pid_t family, Clock::duration likely_awake_for = {});
 
   Clock::time_point due() const { return due_; }
   // Does nothing before it is due. Gives a value when the task has fallen asleep or woken, or has
   // changed its pace, and now and then while it works.
   std::optional<Activity> look();
+  bool has_slept() const { return has_slept_; }
   // As of the last look.
   const Activity& seen() const { return seen_; }
   Clock::time_point seen_at() const { return seen_at_; }
@@ -37,6 +38,7 @@ class ActivityProbe {
   pid_t family_;
   Activity seen_;
   bool asleep_ = false;
+  bool has_slept_ = false;
   double told_rate_ = 0;  // in CPUs
   Clock::time_point seen_at_ = Clock::now();
   Clock::time_point changed_at_ = seen_at_;

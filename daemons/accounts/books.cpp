@@ -36,6 +36,11 @@ Fd Books::open_entry(const TaskRecord& record) const {
   throw_errno("it cannot keep accounts in " + folder_);
 }
 
+bool Books::is_held(const std::string& id) const {
+  const Fd file(::open(path_from(folder_, id).c_str(), O_RDONLY | O_CLOEXEC));
+  return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0;
+}
+
 std::optional<Entry> Books::entry(const std::string& id) const {
   const Fd file(::open(path_from(folder_, id).c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};

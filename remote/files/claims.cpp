@@ -59,7 +59,7 @@ class Collector {
   }
 
   void add_folder_with_mounts(const std::string& real, Use use) {
-    if (mounts_.empty()) mounts_ = mount_points();
+    if (mounts_.empty()) mounts_ = MountTable().points();
     for (const std::string& mount : mounts_) {
       if (mount != real && is_beneath(mount, real) && !claims_.contains(mount)) add(mount, use);
     }

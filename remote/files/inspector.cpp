@@ -19,8 +19,9 @@ std::string not_shared(const std::string& path) { return in_quotes(path) + " is 
 
 }  // namespace
 
-Inspector::Inspector(const MachineDir& dir, std::string origin_kernel, Ask ask)
+Inspector::Inspector(const MachineDir& dir, MountTable& mounts, std::string origin_kernel, Ask ask)
     : notes_(dir),
+      mounts_(mounts),
       origin_kernel_(std::move(origin_kernel)),
       same_kernel_(!origin_kernel_.empty() && origin_kernel_ == kernel_id()),
       ask_(std::move(ask)) {}
@@ -100,9 +101,8 @@ std::optional<bool> Inspector::probe(const FileClaim& claim, const struct stat& 
 
 std::optional<std::string> Inspector::unclaimed_mount(const FileClaim& claim,
                                                       std::span<const FileClaim> all) {
-  if (mounts_.empty()) mounts_ = mount_points();
   const std::string folder = real_path(claim.path).value_or(claim.path);
-  for (const std::string& mount : mounts_) {
+  for (const std::string& mount : mounts_.points()) {
     if (mount == folder || !is_beneath(mount, folder)) continue;
     if (std::ranges::find(all, mount, &FileClaim::path) == all.end()) return mount;
   }

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "remote/files/notes.hpp"
+#include "remote/files/system.hpp"
 #include "remote/wire/request.hpp"
 
 namespace lb::remote {
@@ -16,7 +17,7 @@ class Inspector {
   // Puts lines of ASKx to the origin's Witness, and returns one answer for each.
   using Ask = std::function<std::vector<std::string>(std::vector<wire::Line>)>;
 
-  Inspector(const MachineDir& dir, std::string origin_kernel, Ask ask);
+  Inspector(const MachineDir& dir, MountTable& mounts, std::string origin_kernel, Ask ask);
 
   // If not, this machine's cached view of shared files may be stale.
   bool same_kernel() const { return same_kernel_; }
@@ -36,10 +37,10 @@ class Inspector {
   std::string check_copies(std::vector<wire::FileClaim> copies);
 
   Notes notes_;
+  MountTable& mounts_;
   std::string origin_kernel_;
   bool same_kernel_;
   Ask ask_;
-  std::vector<std::string> mounts_;
 };
 
 }  // namespace lb::remote

@@ -1,10 +1,13 @@
 #include "remote/files/system.hpp"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <sys/sysmacros.h>
 #include <sys/utsname.h>
 
 #include <clocale>
 
+#include "base/descriptors.hpp"
 #include "base/io.hpp"
 #include "base/paths.hpp"
 #include "base/words.hpp"
@@ -116,14 +119,17 @@ std::string system_signature(std::span<const std::string> environment) {
   return last.second;
 }
 
-std::vector<std::string> mount_points() {
-  const std::string table = read_file("/proc/self/mounts").value_or("");
-  std::vector<std::string> points;
+const std::vector<std::string>& MountTable::points() {
+  if (file_ && (events_now(file_.get(), POLLPRI) & POLLPRI) == 0) return points_;
+  file_.reset(::open("/proc/self/mounts", O_RDONLY | O_CLOEXEC));
+  std::string table;
+  if (!append_all(file_.get(), table)) file_.reset();
+  points_.clear();
   for (const std::string_view line : split_words(table, "\n")) {
-    const auto fields = split_words(line.substr(line.find(' ') + 1), " ");
-    if (!fields.empty()) points.push_back(unescape_mount(fields[0]));
+    const std::string_view rest = line.substr(line.find(' ') + 1);
+    points_.push_back(unescape_mount(rest.substr(0, rest.find(' '))));
   }
-  return points;
+  return points_;
 }
 
 }  // namespace lb::remote

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fd.hpp"
+
 namespace lb::remote {
 
 // /usr and its like, of which each machine has its own copy.
@@ -29,6 +31,15 @@ std::string kernel_id();
 // The release, the architecture, and which of the environment's locales are installed. Both of
 // these are remembered, so a process that asks spares those that it forks.
 std::string system_signature(std::span<const std::string> environment);
-std::vector<std::string> mount_points();
+
+// Slow to read, so it is read again only when the kernel says that it has changed.
+class MountTable {
+ public:
+  const std::vector<std::string>& points();
+
+ private:
+  Fd file_;
+  std::vector<std::string> points_;
+};
 
 }  // namespace lb::remote

@@ -13,9 +13,10 @@ namespace {
 
 class Keeper {
  public:
-  Keeper(Charge charge, wire::Channel channel, SignalQueue& signals)
+  Keeper(Charge charge, wire::Channel channel, SignalQueue& signals, LastTask& last)
       : charge_(std::move(charge)),
         signals_(signals),
+        last_(last),
         relay_(relays_.emplace_back(std::move(channel),
                                     [this](const Frame& frame) { on_frame(frame); })) {}
 
@@ -50,7 +51,8 @@ class Keeper {
         process_.start(charge_.task, charge_.launch.process, ends_->take_furnishings(),
                        terminal != nullptr ? terminal->fd() : -1);
     if (error == 0) {
-      probe_.emplace(process_.pid());
+      probe_.emplace(process_.pid(),
+                     last_.worked_for * (last_.program == charge_.task.program ? 2 : 0));
       if (terminal != nullptr) terminal->task_started(process_.pid());
       return true;
     }
@@ -188,6 +190,14 @@ class Keeper {
     relay_.link().send(
         {FrameKind::kExit, 0, status, join_words(wire::usage_line(ending_->usage).words_from(0))});
     reported_ = true;
+    remember_task();
+  }
+
+  void remember_task() {
+    constexpr uint64_t kStartingUs = 5000;
+    const bool has_worked = !probe_->has_slept() && ending_->usage.cpu_us > kStartingUs;
+    last_ = {charge_.task.program,
+             std::chrono::microseconds(has_worked ? ending_->usage.wall_us : 0)};
   }
 
   // Neither this task nor its reader may take the loss for the end of its input. So the reader is
@@ -229,6 +239,7 @@ class Keeper {
 
   Charge charge_;
   SignalQueue& signals_;
+  LastTask& last_;
   std::list<Relay> relays_;
   Relay& relay_;
   Relay* from_writer_ = nullptr;
@@ -248,8 +259,8 @@ class Keeper {
 
 }  // namespace
 
-bool keep(Charge charge, wire::Channel channel, SignalQueue& signals) {
-  return Keeper(std::move(charge), std::move(channel), signals).run();
+bool keep(Charge charge, wire::Channel channel, SignalQueue& signals, LastTask& last) {
+  return Keeper(std::move(charge), std::move(channel), signals, last).run();
 }
 
 }  // namespace lb::remote

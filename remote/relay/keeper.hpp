@@ -23,9 +23,15 @@ struct Charge {
   Fd token;  // its accounting entry; lbrm counts the task until that is ended or closed
 };
 
+// A task like the last one need not be looked at early, to find out whether it sleeps.
+struct LastTask {
+  std::string program;
+  std::chrono::microseconds worked_for{0};  // 0 if it may have slept
+};
+
 // The stand-in's mirror image: starts the task, relays for it, and reports its end. Returns when
 // nothing is left to relay. If the stand-in goes first, the task and its children are killed.
 // Tells whether nothing of the task is left in this process, so that it could keep another.
-bool keep(Charge charge, wire::Channel channel, SignalQueue& signals);
+bool keep(Charge charge, wire::Channel channel, SignalQueue& signals, LastTask& last);
 
 }  // namespace lb::remote

@@ -20,13 +20,20 @@ using wire::Verdict;
 
 constexpr wire::Milliseconds kPipePatience = std::chrono::seconds(30);
 
+// All that a process keeps from one request to the next.
+struct Recollection {
+  MountTable mounts;
+  LastTask last_task;
+};
+
 class Reception {
  public:
-  Reception(const MachineDir& dir, Admission admission)
+  Reception(const MachineDir& dir, Admission admission, Recollection& recollection)
       : dir_(dir),
+        last_task_(recollection.last_task),
         admission_(std::move(admission)),
         request_(admission_.request),
-        inspector_(dir, request_.kernel,
+        inspector_(dir, recollection.mounts, request_.kernel,
                    [this](auto questions) { return ask(std::move(questions)); }) {}
 
   // Tells whether this process could receive another request.
@@ -172,7 +179,8 @@ class Reception {
     wire::write_started(reply, started);
     // The task starts only after ACPT has left, so a request that ends unanswered has not run.
     SignalQueue signals;
-    if (channel().send(reply) && !keep(std::move(charge), std::move(channel()), signals))
+    if (channel().send(reply) &&
+        !keep(std::move(charge), std::move(channel()), signals, last_task_))
       ::_exit(0);
     while (const auto late = signals.next()) {
       if (late->ssi_signo == SIGTERM) ::_exit(0);
@@ -212,6 +220,7 @@ class Reception {
   }
 
   const MachineDir& dir_;
+  LastTask& last_task_;
   Admission admission_;
   const wire::Request& request_;
   Inspector inspector_;
@@ -238,10 +247,12 @@ void leave_daemon(const Admission& admission, int line) {
 
 void receive_tasks(const MachineDir& dir, Admission admission, Fd line) {
   leave_daemon(admission, line.get());
+  Recollection recollection;
   try {
     for (std::optional next(std::move(admission)); next; next = await_hand_over(line.get())) {
       // An idle keeper must not hold on to a mount.
-      if (!Reception(dir, std::move(*next)).run() || !line || ::chdir("/") != 0) break;
+      if (!Reception(dir, std::move(*next), recollection).run() || !line || ::chdir("/") != 0)
+        break;
     }
   } catch (const std::exception&) {
     // Nothing has started, and the origin learns that from the connection's end.
