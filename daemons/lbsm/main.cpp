@@ -103,9 +103,8 @@ class SendManager {
       note_chosen(grant.placements);
       clientele_.on_grant(grant);
     }
-    const size_t waiting = scheduler_.waiting();
-    publisher_.set_queue(waiting, scheduler_.budget().pause_between_jobs(
-                                      scheduler_.machines().origin(), waiting, Clock::now()));
+    publisher_.set_queue(scheduler_.waiting(),
+                         scheduler_.budget().time_to_send(scheduler_.machines().origin()));
   }
 
   void note_chosen(std::span<const wire::Placement> placements) {
@@ -125,8 +124,7 @@ class SendManager {
       clientele_.on_activity(session, {busy->head.flag(0), busy->head.number<uint64_t>(1),
                                        busy->head.number<uint64_t>(2)});
     } else if (const wire::Section* done = message.find("DONE")) {
-      scheduler_.budget().note_cost(std::chrono::microseconds(done->head.number<uint32_t>(3)),
-                                    Clock::now());
+      scheduler_.budget().note_cost(std::chrono::microseconds(done->head.number<uint32_t>(3)));
       clientele_.on_done(session, wire::read_usage(done->head));
     } else if (message.find("STAT") != nullptr) {
       reply.add("STAT", scheduler_.candidates());

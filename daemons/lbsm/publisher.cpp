@@ -20,12 +20,12 @@ void Publisher::set_eligible(const std::vector<Name>& names) {
   write();
 }
 
-void Publisher::set_queue(size_t waiting, Milliseconds pause) {
-  const auto pause_ms = static_cast<uint64_t>(pause.count());
-  const auto [less, more] = std::minmax(pause_ms, board_.pause_ms);
+void Publisher::set_queue(size_t waiting, Milliseconds sending) {
+  const auto sending_ms = static_cast<uint64_t>(sending.count());
+  const auto [less, more] = std::minmax(sending_ms, board_.sending_ms);
   const bool has_queue = waiting > (board_.has_queue ? 0 : kShortestQueue);
   if (4 * (more - less) <= more && has_queue == board_.has_queue) return;
-  board_.pause_ms = pause_ms;
+  board_.sending_ms = sending_ms;
   board_.has_queue = has_queue;
   write_soon();
 }

@@ -14,7 +14,7 @@ class Publisher {
   ~Publisher();
 
   void set_eligible(const std::vector<Name>& names);
-  void set_queue(size_t waiting, Milliseconds pause);
+  void set_queue(size_t waiting, Milliseconds sending);
   // Shells then run it without asking, so nobody would notice if it grew: the notice soon lapses.
   void note_brief(uint32_t hash, uint64_t input_bytes);
 

@@ -14,6 +14,7 @@ constexpr double kNoticeableGap = 0.012;
 constexpr double kReserve = 6;
 constexpr double kLongestReserve = 0.22;
 constexpr double kDeepestPrefetch = 12;
+constexpr double kEndsPerStep = 3;
 // A bird in the hand: estimates are no better than this.
 constexpr double kTolerance = 1.03;
 
@@ -61,7 +62,10 @@ bool has_slot(const Machine& machine, const Demand& demand, Instant now) {
   }
   // The end of so short a task cannot be foreseen closely enough, so their number has to do.
   const double reserve = std::min(kReserve * gap, kLongestReserve);
-  const double depth = std::min(1 + std::ceil(reserve / seconds), kDeepestPrefetch);
+  // Each further task under way needs a connection and a keeper of its own, so these come slowly.
+  const double earned = 2 + static_cast<double>(machine.departures()) / slots / kEndsPerStep;
+  const double depth =
+      std::min({1 + std::ceil(reserve / seconds), std::floor(earned), kDeepestPrefetch});
   // Tasks that start together end together, and then leave the machine idle after all.
   const bool is_staggered =
       awake < 2 * slots || seconds_between(machine.last_arrival(), now) > seconds / slots / 4;

@@ -4,33 +4,22 @@
 
 namespace lb::daemons {
 
-void SendingBudget::note_cost(std::chrono::microseconds used, Instant now) {
+void SendingBudget::note_cost(std::chrono::microseconds used) {
   constexpr double kWeightOfNews = 0.1;
   constexpr double kMostSeconds = 0.004;  // more than that went into relaying
   // The shell, lbnet and lbsm together spend about as much again.
   const double seconds = std::min(2 * std::chrono::duration<double>(used).count(), kMostSeconds);
   seconds_ += kWeightOfNews * (seconds - seconds_);
-  last_note_ = now;
 }
 
-// Each waiting job is also a process, so the loop must not run far ahead. Nothing depends on the
-// pause being short: a shell whose jobs all ran at once would be slowed much more.
-std::chrono::milliseconds SendingBudget::pause_between_jobs(const Machine& origin, size_t waiting,
-                                                            Instant now) const {
-  // As multiples of the time that it takes to send a job.
-  constexpr double kInHaste = 0.4;
-  constexpr double kAtLeisure = 2;
-  constexpr double kAmpleQueue = 80;
-  constexpr double kLongQueue = 300;
-  constexpr double kJobsPerMillisecond = 50;
-  const auto queue = static_cast<double>(waiting);
-  const bool is_flowing = now - last_note_ < std::chrono::seconds(1);
-  const double pace =
-      is_flowing ? std::lerp(kInHaste, kAtLeisure, std::min(queue / kAmpleQueue, 1.0)) : kAtLeisure;
+void SendingBudget::note_job(Instant now) {
+  if (now - last_job_ > std::chrono::seconds(1)) burst_began_ = now;
+  last_job_ = now;
+}
+
+std::chrono::milliseconds SendingBudget::time_to_send(const Machine& origin) const {
   const double cpus = origin.load().ncpus;
-  const double forking_ms = cpus < 2 ? pace * 1e3 * seconds_ / cpus : 0;
-  return std::chrono::milliseconds(
-      std::lround(std::max(forking_ms, (queue - kLongQueue) / kJobsPerMillisecond)));
+  return std::chrono::milliseconds(cpus < 2 ? std::lround(1e3 * seconds_ / cpus) : 0);
 }
 
 bool SendingBudget::must_origin_rest(const std::vector<const Machine*>& hosts, const Demand& demand,
@@ -63,8 +52,10 @@ bool SendingBudget::must_origin_rest(const std::vector<const Machine*>& hosts, c
   const double spare_cpus = cpus - jobs_per_second * seconds_;
   if (spare_cpus > cpus / 2) return false;
   const bool is_behind = jobs_under_way / jobs_per_second > kLongTurnaround * seconds_ / cpus;
-  const double earned =
-      seconds_between(origin.last_arrival(), now) * std::max(spare_cpus, cpus / 50);
+  // A burst begins with connections to be made and a queue to be forked.
+  constexpr std::chrono::milliseconds kFirstRush{300};
+  const Instant saving_since = std::max(origin.last_arrival(), burst_began_ + kFirstRush);
+  const double earned = seconds_between(saving_since, now) * std::max(spare_cpus, cpus / 50);
   return is_behind || earned < demand.work;
 }
 

@@ -100,7 +100,7 @@ void Job::ask_for_placements() {
   const bool may_ask = has_pool && attempts_ <= kMostAttempts;
   const auto placements =
       placements_in(!may_ask  ? std::nullopt
-                    : leader_ ? line_.await_turn(query_, caller_.pid)
+                    : leader_ ? await_turn()
                               : ask_send_manager(dir_, query_message(dir_.machine(), query_)));
   for (Stage& stage : stages_) {
     if (!stage.is_open()) continue;
@@ -115,6 +115,13 @@ void Job::ask_for_placements() {
       stage.counted = found->counted;
     }
   }
+}
+
+std::optional<wire::Message> Job::await_turn() {
+  if (caller_.note_waiting) caller_.note_waiting(true);
+  auto placements = line_.await_turn(query_, caller_.pid);
+  if (caller_.note_waiting) caller_.note_waiting(false);
+  return placements;
 }
 
 void Job::keep_here(Stage& stage, std::string reason) {

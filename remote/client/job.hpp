@@ -59,6 +59,7 @@ class Job {
   bool defer();
   bool follow_leg();
   void ask_for_placements();
+  std::optional<wire::Message> await_turn();
   void keep_here(Stage& stage, std::string reason);
   bool prepare(Stage& stage, const Survey& survey, bool claims_inputs);
   wire::Request new_request(bool pinned);

@@ -55,7 +55,7 @@ void Job::start_in_turn(Stage& stage, const Plumbing& plumbing) {
 // The job has to stay after all, and the slot that it got was on another machine.
 void Job::await_origin(const Stage& stage) {
   query_.graph.tasks[stage.task].machine = dir_.machine();
-  line_.await_turn(query_, caller_.pid);
+  await_turn();
 }
 
 void Job::start_alone(Stage& stage, const Plumbing& plumbing) {

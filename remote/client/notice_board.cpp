@@ -15,7 +15,7 @@ NoticeBoard NoticeBoard::parse(std::string_view text) {
   const auto words = split_words(text.substr(slash + 1), " \n");
   const auto number = [&](size_t i) { return to_number<uint64_t>(words[i]).value_or(0); };
   if (words.size() < 2) return board;
-  board.pause_ms = number(0);
+  board.sending_ms = number(0);
   board.has_queue = number(1) != 0;
   for (size_t i = 2; i + 2 < words.size(); i += 3)
     board.brief[static_cast<uint32_t>(number(i))] = {number(i + 1), number(i + 2) != 0};
@@ -23,7 +23,7 @@ NoticeBoard NoticeBoard::parse(std::string_view text) {
 }
 
 std::string NoticeBoard::text() const {
-  std::string text = std::string(kHeader) + eligible + '/' + std::to_string(pause_ms) +
+  std::string text = std::string(kHeader) + eligible + '/' + std::to_string(sending_ms) +
                      (has_queue ? " 1\n" : " 0\n");
   for (const auto& [hash, each] : brief) {
     text += std::to_string(hash) + ' ' + std::to_string(each.most_bytes) +

@@ -26,7 +26,7 @@ struct NoticeBoard {
   std::string eligible;             // the names, each between newlines
   std::map<uint32_t, Brief> brief;  // by planner::short_hash()
   bool has_queue = false;           // of background jobs that wait
-  uint64_t pause_ms = 0;  // that a loop should make for each background job that it places
+  uint64_t sending_ms = 0;          // for which a job keeps the origin busy, if that has few CPUs
 };
 
 }  // namespace lb::remote

@@ -6,16 +6,19 @@
 
 namespace lb::remote {
 
-void PoolView::update(std::string_view lb_dir) {
+void PoolView::update(std::string_view lb_dir, bool is_background) {
   // Shorter than `lbc up` takes, so a script that starts a pool finds it at its next command.
   constexpr wire::Milliseconds kLifetime{20};
+  // A background job may first get a CPU long after its shell has looked.
+  constexpr wire::Milliseconds kLifetimeInBackground{500};
+  const auto now = wire::Clock::now();
   if (lb_dir_ != lb_dir) {
     lb_dir_ = lb_dir;
     folder_ = pool_folder(lb_dir);
-  } else if (wire::Clock::now() < stale_at_) {
+  } else if (now - read_at_ < (is_background && machine_ ? kLifetimeInBackground : kLifetime)) {
     return;
   }
-  stale_at_ = wire::Clock::now() + kLifetime;
+  read_at_ = now;
   machine_ = MachineDir::serving(folder_);
   board_ = NoticeBoard::parse(machine_ ? read_file(machine_->eligible_list()).value_or("") : "");
 }

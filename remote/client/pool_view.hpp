@@ -13,7 +13,7 @@ namespace lb::remote {
 class PoolView {
  public:
   // `lb_dir` is the present value of LB_DIR.
-  void update(std::string_view lb_dir);
+  void update(std::string_view lb_dir, bool is_background = false);
 
   const std::optional<MachineDir>& machine() const { return machine_; }
   // Of those whose load is known. This one does ask the LIM.
@@ -23,7 +23,7 @@ class PoolView {
  private:
   std::optional<std::string> lb_dir_;
   std::string folder_;  // worked out once, so that a relative LB_DIR survives a cd
-  wire::Clock::time_point stale_at_;
+  wire::Clock::time_point read_at_;
   std::optional<MachineDir> machine_;
   NoticeBoard board_;
 };

@@ -15,6 +15,8 @@ struct Caller {
   pid_t pid = 0;     // the process whose descendants make up its pipelines
   // May take over from fail_pipeline(), whose reason it gets; true if it has.
   std::function<bool(std::string_view)> intercept;
+  // Told in a background job's process when that begins to wait for its turn, and when it ends.
+  std::function<void(bool waits)> note_waiting;
 };
 
 // "CALLER: COMMAND: TEXT" on a line.

@@ -7,30 +7,63 @@
 #include <new>
 
 namespace lb::shell {
+namespace {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
 
 // A few forks in a row cost less than as many single ones.
-constexpr uint64_t kShortestPauseMs = 30;
-constexpr uint64_t kMostJobsPaidFor = 16;
+constexpr size_t kBatch = 6;
+// A job shows only later whether it waits, so this many are taken to be like the last that did.
+constexpr size_t kLikeTheLast = 32;
+// The queue may drain meanwhile.
+constexpr Milliseconds kLongestNap{40};
+
+// Nothing depends on this being short: a shell whose jobs all ran at once would be slowed more.
+Milliseconds time_for_each(double waiting, double sending_ms) {
+  constexpr double kAmpleQueue = 8;
+  constexpr double kAtLeisure = 2;
+  constexpr double kLongQueue = 300;
+  constexpr double kJobsPerMillisecond = 50;
+  return Milliseconds(std::max(sending_ms * std::min(waiting / kAmpleQueue, kAtLeisure),
+                               (waiting - kLongQueue) / kJobsPerMillisecond));
+}
+
+}  // namespace
 
 Pacer::~Pacer() {
-  if (counted_ != nullptr) ::munmap(counted_, sizeof *counted_);
+  if (counts_ != nullptr) ::munmap(counts_, sizeof *counts_);
 }
 
-void Pacer::count_job() const {
-  if (counted_ != nullptr) ++*counted_;
+void Pacer::note_waiting(bool waits) const {
+  if (counts_ == nullptr) return;
+  counts_->arrivals += waits ? 1 : 0;
+  counts_->waiting += waits ? 1 : -1;
 }
 
-bool Pacer::keep_pace(uint64_t pause_ms) {
-  if (counted_ == nullptr) {
-    void* memory = ::mmap(nullptr, sizeof *counted_, PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory != MAP_FAILED) counted_ = new (memory) std::atomic<uint64_t>(0);
-    return false;
+bool Pacer::keep_pace(size_t running_jobs, uint64_t sending_ms) {
+  if (counts_ == nullptr) {
+    void* memory =
+        ::mmap(nullptr, sizeof *counts_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) return false;
+    counts_ = new (memory) Counts{};
   }
-  const uint64_t jobs = *counted_ - paid_for_;
-  if (jobs * pause_ms < kShortestPauseMs && jobs < kMostJobsPaidFor) return false;
-  paid_for_ += jobs;
-  ::poll(nullptr, 0, static_cast<int>(std::min(jobs, kMostJobsPaidFor) * pause_ms));
+  if (const uint32_t arrivals = counts_->arrivals; arrivals != arrivals_seen_) {
+    arrivals_seen_ = arrivals;
+    jobs_to_pace_ = kLikeTheLast;
+  }
+  if (jobs_to_pace_ == 0) return false;
+  --jobs_to_pace_;
+  if (++in_batch_ < kBatch) return false;
+  in_batch_ = 0;
+  while (true) {
+    // One that was killed while it waited is never counted out.
+    const double waiting = std::min<double>(counts_->waiting, static_cast<double>(running_jobs));
+    const Milliseconds left = kBatch * time_for_each(waiting, static_cast<double>(sending_ms)) -
+                              (Clock::now() - batch_began_);
+    const auto nap = static_cast<int>(std::min(left, kLongestNap).count());
+    if (nap <= 0 || ::poll(nullptr, 0, nap) < 0) break;
+  }
+  batch_began_ = Clock::now();
   return true;
 }
 

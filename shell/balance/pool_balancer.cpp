@@ -35,6 +35,12 @@ std::vector<remote::CommandStep> commands_of(std::span<const Step> steps,
   return commands;
 }
 
+std::vector<std::string> strings_of(char* const* list) {
+  std::vector<std::string> strings;
+  for (; *list != nullptr; ++list) strings.emplace_back(*list);
+  return strings;
+}
+
 class PoolDispatch final : public Dispatch {
  public:
   explicit PoolDispatch(std::unique_ptr<remote::Job> job) : job_(std::move(job)) {}
@@ -61,8 +67,9 @@ class PoolBalancer final : public Balancer {
     for (size_t i = 0; i < stages.size(); ++i) {
       const remote::Wish wish = remote::wish_of(stages[i].wanted_machine);
       if (wish == remote::Wish::kLocal) continue;
-      if (wish == remote::Wish::kAuto && (!pool().board().may_be_eligible(stages[i].program) ||
-                                          is_brief(stages.first(i + 1), beneath_ampersand)))
+      if (wish == remote::Wish::kAuto &&
+          (!pool(beneath_ampersand).board().may_be_eligible(stages[i].program) ||
+           is_brief(stages.first(i + 1), beneath_ampersand)))
         continue;
       // A remote task's own commands do not hop again.
       return variable_("LB_MACHINE").empty();
@@ -71,20 +78,22 @@ class PoolBalancer final : public Balancer {
   }
 
   std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) override {
-    if (beneath_ampersand) pacer_.count_job();
-    auto job = remote::Job::place(pool().machine(), {steps[0].location, shell_},
-                                  commands_of(steps, view_.board()), beneath_ampersand);
+    const auto& machine = pool(beneath_ampersand).machine();
+    auto job =
+        remote::Job::place(machine,
+                           {.name = steps[0].location,
+                            .pid = shell_,
+                            .note_waiting = [this](bool waits) { pacer_.note_waiting(waits); }},
+                           commands_of(steps, view_.board()), beneath_ampersand);
     return job ? std::make_unique<PoolDispatch>(std::move(job)) : nullptr;
   }
 
   void before_fork() override { pool(); }
 
-  void keep_pace(size_t running_jobs) override {
-    constexpr size_t kFewJobs = 4;
-    if (running_jobs < kFewJobs || !pool().machine()) return;
-    // A long queue may be another script's.
-    const uint64_t own_share_ms = 25 + running_jobs / 50;
-    if (pacer_.keep_pace(std::min(view_.board().pause_ms, own_share_ms))) remote::Job::warm_up({});
+  void keep_pace(size_t running_jobs, const std::function<char* const*()>& environment) override {
+    if (running_jobs == 0 || !pool().machine()) return;
+    if (!pacer_.keep_pace(running_jobs, view_.board().sending_ms)) return;
+    remote::Job::warm_up(strings_of(environment()));
   }
 
   std::string describe(std::span<const Step> steps) override {
@@ -114,8 +123,8 @@ class PoolBalancer final : public Balancer {
     return notice->second.unsized;
   }
 
-  const remote::PoolView& pool() {
-    view_.update(variable_("LB_DIR"));
+  const remote::PoolView& pool(bool beneath_ampersand = false) {
+    view_.update(variable_("LB_DIR"), beneath_ampersand);
     return view_;
   }
 

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -79,7 +80,7 @@ class Balancer {
   // Lets it find out once what each child would otherwise find out for itself.
   virtual void before_fork() = 0;
   // Before a further background job. It may take a moment, if jobs are piling up that wait.
-  virtual void keep_pace(size_t running_jobs) = 0;
+  virtual void keep_pace(size_t running_jobs, const std::function<char* const*()>& environment) = 0;
   // The text for --plan: the query for these steps, and the reply.
   virtual std::string describe(std::span<const Step> steps) = 0;
   // For completion.

@@ -130,7 +130,7 @@ Outcome run_subshell(Shell& shell, const parser::Subshell& subshell, Then then) 
 
 Outcome run_in_background(Shell& shell, const parser::Background& background) {
   shell.jobs.poll();
-  shell.balancer->keep_pace(shell.jobs.unfinished());
+  shell.balancer->keep_pace(shell.jobs.unfinished(), [&] { return shell.variables.environment(); });
   Job& job = shell.jobs.add(start_job(shell, *background.body, Role::Background));
   job.text = parser::print(*background.body);
   shell.last_background = job.processes.back().pid;
