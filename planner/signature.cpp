@@ -1,6 +1,8 @@
 #include "planner/signature.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <charconv>
 
 namespace lb::planner {
 namespace {
@@ -21,9 +23,22 @@ class Hash {
 
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
-bool is_flag(std::string_view word) {
-  const bool is_number = std::ranges::all_of(word, [](char c) { return is_digit(c) || c == '.'; });
-  return word.starts_with('-') || is_number || word.find_first_of(";$\n") != std::string_view::npos;
+bool is_numeral(char byte) { return is_digit(byte) || byte == '.'; }
+
+bool is_flag(std::span<const std::string> arguments, size_t index) {
+  const std::string& word = arguments[index];
+  const bool is_script =
+      index > 0 && (arguments[index - 1] == "-c" || arguments[index - 1] == "-e") &&
+      word.find(' ') != std::string::npos && word.find_first_of("./") == std::string::npos;
+  return is_script || word.starts_with('-') || std::ranges::all_of(word, is_numeral) ||
+         word.find_first_of(";$\n") != std::string::npos;
+}
+
+uint64_t roughly_in_millionths(double number) {
+  constexpr int kKeptBits = 5;
+  const auto millionths = static_cast<uint64_t>(std::min(number * 1e6, 1e18));
+  const int dropped = std::max(static_cast<int>(std::bit_width(millionths)) - kKeptBits, 0);
+  return millionths >> dropped << dropped;
 }
 
 }  // namespace
@@ -31,12 +46,36 @@ bool is_flag(std::string_view word) {
 uint64_t flags_hash(std::span<const std::string> arguments) {
   Hash hash;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const bool is_script = i > 0 && (arguments[i - 1] == "-c" || arguments[i - 1] == "-e") &&
-                           arguments[i].find(' ') != std::string::npos &&
-                           arguments[i].find_first_of("./") == std::string::npos;
-    if (is_script || is_flag(arguments[i])) hash.add(arguments[i]);
+    if (is_flag(arguments, i)) hash.add(arguments[i]);
   }
   return hash.value() | 1;
+}
+
+std::vector<Amount> amounts_in(std::span<const std::string> arguments) {
+  constexpr size_t kMostAmounts = 6;
+  Hash hash;
+  std::vector<Amount> amounts;
+  uint64_t count = 0;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!is_flag(arguments, i)) continue;
+    const char* const end = arguments[i].data() + arguments[i].size();
+    for (const char* next = arguments[i].data(); next != end;) {
+      if (!is_numeral(*next)) {
+        hash.add(*next++);
+        continue;
+      }
+      double number = 0;
+      std::from_chars(next, end, number, std::chars_format::fixed);
+      next = std::find_if_not(next, end, is_numeral);
+      ++count;
+      if (const uint64_t size = roughly_in_millionths(number);
+          size > 0 && amounts.size() < kMostAmounts)
+        amounts.push_back({count, size});
+    }
+    hash.add('\0');
+  }
+  for (Amount& amount : amounts) amount.place = (hash.value() + amount.place) << 2 | 2;
+  return amounts;
 }
 
 uint64_t shape_hash(std::span<const std::string> words) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/paths.hpp"
-#include "planner/signature.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -34,12 +33,19 @@ uint64_t whole(double value) { return static_cast<uint64_t>(std::min(value + 0.5
 Profile::Profile(const planner::Task& task)
     : program(task.words[0].substr(0, kLongestProgram)),
       flags(planner::flags_hash(std::span(task.words).subspan(1))),
-      input_bytes(task.input_bytes) {}
+      input_bytes(task.input_bytes) {
+  if (input_bytes == 0) amounts = planner::amounts_in(std::span(task.words).subspan(1));
+}
 
 wire::Line lesson_line(const Lesson& lesson) {
   const auto& [profile, usage] = lesson;
-  return wire::Line::of(profile.program, profile.flags, profile.input_bytes,
-                        wire::usage_line(usage).words_from(0));
+  wire::Line line = wire::Line::of(profile.program, profile.flags, profile.input_bytes,
+                                   wire::usage_line(usage).words_from(0));
+  for (const auto& [place, millionths] : profile.amounts) {
+    line.add(place);
+    line.add(millionths);
+  }
+  return line;
 }
 
 Lesson read_lesson(const wire::Line& line) {
@@ -47,12 +53,20 @@ Lesson read_lesson(const wire::Line& line) {
   lesson.profile.program = line.word(0).substr(0, kLongestProgram);
   lesson.profile.flags = line.number<uint64_t>(1);
   lesson.profile.input_bytes = line.number<uint64_t>(2);
+  constexpr size_t kFirstAmount = 6;
+  for (size_t i = kFirstAmount; i < std::min(line.size(), kMostForOneProgram); i += 2)
+    lesson.profile.amounts.push_back({line.number<uint64_t>(i), line.number<uint64_t>(i + 1)});
   return lesson;
 }
 
 void CostTable::learn(const Profile& profile, const wire::Usage& usage) {
   const size_t before = learnt_.size();
   enter(learnt_, profile, usage);
+  for (const auto& [place, millionths] : profile.amounts) {
+    Record& record = learnt_[{profile.program, place}];
+    // Starting takes its own time, so the shortest runs are never in proportion.
+    blend(record, millionths, usage, record.cpu_us / 2);
+  }
   if (learnt_.size() > before) make_room(profile.program);
 }
 
@@ -62,24 +76,31 @@ void CostTable::give(Profile profile, const wire::Usage& usage) {
 }
 
 void CostTable::enter(Records& records, const Profile& profile, const wire::Usage& usage) {
-  const auto bytes = static_cast<double>(profile.input_bytes);
+  for (const uint64_t flags : {profile.flags, uint64_t{0}}) {
+    blend(records[{profile.program, flags, magnitude_of(profile.input_bytes)}], profile.input_bytes,
+          usage, 0);
+  }
+}
+
+// A miss is measured against no less than `least_cpu_us`.
+void CostTable::blend(Record& record, uint64_t size, const wire::Usage& usage,
+                      double least_cpu_us) {
+  const auto bytes = static_cast<double>(size);
   const auto cpu_us = static_cast<double>(usage.cpu_us);
   const auto peak_kb = static_cast<double>(usage.peak_kb);
-  for (const uint64_t flags : {profile.flags, uint64_t{0}}) {
-    Record& record = records[{profile.program, flags, magnitude_of(profile.input_bytes)}];
-    const double weight = std::max(1.0 / static_cast<double>(++record.runs), kWeightOfNews);
-    const auto blend = [&](double& old, double news) { old += weight * (news - old); };
-    const double expected = record.cpu_us * stretch(record.input_bytes, bytes);
-    // One outlier among many is what spoils a plan, so the spread is slow to fall.
-    const double miss = std::abs(cpu_us - expected) / std::max({cpu_us, expected, 1000.0});
-    if (record.runs > 1) record.spread = std::max(miss, record.spread * (1 - kWeightOfNews / 4));
-    blend(record.cpu_us, cpu_us);
-    blend(record.wall_us, static_cast<double>(usage.wall_us));
-    blend(record.input_bytes, bytes);
-    blend(record.peak_kb, peak_kb);
-    record.peak_kb = std::max(record.peak_kb, peak_kb);
-    record.last_met = ++lessons_;
-  }
+  const double weight = std::max(1.0 / static_cast<double>(++record.runs), kWeightOfNews);
+  const auto mix = [&](double& old, double news) { old += weight * (news - old); };
+  const double expected = record.cpu_us * stretch(record.input_bytes, bytes);
+  // One outlier among many is what spoils a plan, so the spread is slow to fall.
+  const double miss =
+      std::abs(cpu_us - expected) / std::max({cpu_us, expected, least_cpu_us, 1000.0});
+  if (record.runs > 1) record.spread = std::max(miss, record.spread * (1 - kWeightOfNews / 4));
+  mix(record.cpu_us, cpu_us);
+  mix(record.wall_us, static_cast<double>(usage.wall_us));
+  mix(record.input_bytes, bytes);
+  mix(record.peak_kb, peak_kb);
+  record.peak_kb = std::max(record.peak_kb, peak_kb);
+  record.last_met = ++lessons_;
 }
 
 void CostTable::make_room(const std::string& program) {
@@ -113,6 +134,34 @@ const CostTable::Records::value_type* CostTable::nearest(const Records& records,
   return best;
 }
 
+// A number is as often a counter or a seed, so it is believed only if it has explained why runs
+// differ.
+std::optional<Estimate> CostTable::by_amount(const Profile& profile, double spread_without) const {
+  constexpr double kWorthExplaining = 0.2;
+  constexpr double kLeftUnexplained = 0.6;
+  constexpr double kFurthestStretch = 256;
+  if (spread_without < kWorthExplaining) return std::nullopt;
+  std::optional<Estimate> best;
+  double least_spread = kLeftUnexplained * spread_without;
+  for (const auto& [place, millionths] : profile.amounts) {
+    const auto found = learnt_.find({profile.program, place});
+    if (found == learnt_.end()) continue;
+    const Record& record = found->second;
+    if (record.runs < 2 || record.spread >= least_spread) continue;
+    least_spread = record.spread;
+    const double scale = std::clamp(stretch(record.input_bytes, static_cast<double>(millionths)),
+                                    1 / kFurthestStretch, kFurthestStretch);
+    best = {record.scaled(scale), false, record.spread < kSteadySpread && record.runs > 3};
+  }
+  return best;
+}
+
+// Memory grows with the input only in some programs, and then only up to a point.
+wire::Usage CostTable::Record::scaled(double scale) const {
+  return {whole(cpu_us * scale), whole(wall_us * scale),
+          whole(peak_kb * std::clamp(scale, 1.0, 2.0))};
+}
+
 std::optional<Estimate> CostTable::estimate(const Profile& profile) const {
   for (const uint64_t flags : {profile.flags, uint64_t{0}}) {
     const Key key{profile.program, flags, magnitude_of(profile.input_bytes)};
@@ -121,6 +170,8 @@ std::optional<Estimate> CostTable::estimate(const Profile& profile) const {
       found = nearest(given_, {std::string(base_name(key.program)), flags, key.magnitude});
     if (found == nullptr) continue;
     const Record& record = found->second;
+    if (const auto told = flags == 0 ? by_amount(profile, record.spread) : std::nullopt)
+      return told;
     // Input of unknown size is taken to be as it was before.
     const double scale =
         key.magnitude == 0 ? 1
@@ -128,10 +179,7 @@ std::optional<Estimate> CostTable::estimate(const Profile& profile) const {
     const bool alike = (key.magnitude == 0) == (found->first.magnitude == 0) &&
                        scale < kLargestStretch && scale > 1 / kLargestStretch;
     const bool exact = alike && flags != 0;
-    // Memory grows with the input only in some programs, and then only up to a point.
-    return Estimate{{whole(record.cpu_us * scale), whole(record.wall_us * scale),
-                     whole(record.peak_kb * std::clamp(scale, 1.0, 2.0))},
-                    exact,
+    return Estimate{record.scaled(scale), exact,
                     alike && record.spread < kSteadySpread && (exact || record.runs > 3)};
   }
   return std::nullopt;

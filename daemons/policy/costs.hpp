@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "planner/signature.hpp"
 #include "remote/wire/query.hpp"
 
 namespace lb::daemons {
@@ -14,7 +15,8 @@ struct Profile {
 
   std::string program;
   uint64_t flags = 0;
-  uint64_t input_bytes = 0;  // 0 if not known
+  uint64_t input_bytes = 0;              // 0 if not known
+  std::vector<planner::Amount> amounts;  // only then
 };
 
 struct Lesson {
@@ -41,7 +43,7 @@ class CostTable {
   // For any program of that name. It serves until runs with the same flags have been seen.
   void give(Profile profile, const wire::Usage& usage);
   void forget_given() { given_.clear(); }
-  // Scaled to the size of the task's input.
+  // Scaled to the size of the task's input, or else to a number that has been seen to tell.
   std::optional<Estimate> estimate(const Profile& profile) const;
 
   // The sections KNOW and GIVN. Reading throws wire::Error.
@@ -52,7 +54,7 @@ class CostTable {
  private:
   struct Key {
     std::string program;
-    uint64_t flags = 0;  // 0 for any
+    uint64_t flags = 0;  // 0 for any; or the place of an amount, which then stands for the input
     int magnitude = 0;   // of the input: its size in bits
     auto operator<=>(const Key&) const = default;
   };
@@ -64,10 +66,14 @@ class CostTable {
     double spread = 0;  // of the CPU time, as a part of it
     uint64_t runs = 0;
     uint64_t last_met = 0;
+
+    wire::Usage scaled(double scale) const;
   };
   using Records = std::map<Key, Record>;
 
   void enter(Records& records, const Profile& profile, const wire::Usage& usage);
+  void blend(Record& record, uint64_t size, const wire::Usage& usage, double least_cpu_us);
+  std::optional<Estimate> by_amount(const Profile& profile, double spread_without) const;
   void make_room(const std::string& program);
   static const Records::value_type* nearest(const Records& records, const Key& key);
   static void write(wire::Section& section, const Records& records);

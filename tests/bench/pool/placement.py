@@ -103,7 +103,10 @@ def mixed(_):
                 (pool.work / f"job{number}").write_bytes(bytes(length * 1000))
             took = seconds(pool, burst(f"job{number}" for number in range(len(lengths))))
         print(f"{took / bound:5.3f}  mixed lengths that the input's size tells, {kind}", flush=True)
-        print(f"{with_lbsh(cores, lengths) / bound:5.3f}  mixed lengths that nothing tells, {kind}", flush=True)
+        print(f"{with_lbsh(cores, lengths) / bound:5.3f}  mixed lengths that an argument tells, {kind}", flush=True)
+        # With a plus sign, the argument counts as the name of a file that is not there.
+        took = with_lbsh(cores, [f"+{length}" for length in lengths])
+        print(f"{took / bound:5.3f}  mixed lengths that nothing tells, {kind}", flush=True)
 
 
 def owner(_):

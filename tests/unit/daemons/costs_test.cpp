@@ -45,11 +45,41 @@ TEST_CASE("costs need not grow in step with the input") {
   CHECK(costs.estimate(profile({"/bin/cc"}, 1'000'000))->usage.cpu_us == 900'000);
 }
 
+TEST_CASE("a number among the flags is believed once it has explained why runs differ") {
+  const auto run = [](int seed, double size) {
+    return profile({"/sim", "--seed=" + std::to_string(seed), std::to_string(size), "out1"}, 0);
+  };
+  CostTable costs;
+  int seed = 0;
+  for (const double size : {0.5, 0.1, 2.0, 0.3}) {
+    const Lesson lesson{run(++seed, size), {static_cast<uint64_t>(size * 1e6) + 20'000}};
+    const auto [told, usage] = read_lesson(lesson_line(lesson));
+    costs.learn(told, usage);
+  }
+  const auto estimate = CostTable::read(stored(costs)).estimate(run(99, 7));
+  CHECK(estimate->usage.cpu_us == Approx(7e6).epsilon(0.15));
+  CHECK_FALSE(estimate->exact);
+}
+
+TEST_CASE("a counter among the flags changes no estimate") {
+  const uint64_t longer = GENERATE(100'000, 900'000);
+  CostTable costs;
+  for (int round = 1; round <= 60; ++round)
+    costs.learn(profile({"/job", std::to_string(round)}, 0), {round % 2 == 0 ? 100'000 : longer});
+  CHECK(costs.estimate(profile({"/job", "61"}, 0))->usage.cpu_us ==
+        costs.estimate(profile({"/job", "6100"}, 0))->usage.cpu_us);
+}
+
+TEST_CASE("a stored number betrays only its size") {
+  CHECK(profile({"/job", "493817"}, 0).amounts.at(0).millionths ==
+        profile({"/job", "490000"}, 0).amounts.at(0).millionths);
+}
+
 TEST_CASE("numbers and scripts tell runs apart, and runs that differ are not steady") {
   CostTable costs;
   for (int round = 0; round < 3; ++round) {
     costs.learn(profile({"/job", "20"}, 0), {20'000});
-    costs.learn(profile({"/job", "500"}, 0), {500'000});
+    costs.learn(profile({"/job", "5"}, 0), {500'000});
   }
   CHECK(costs.estimate(profile({"/job", "20"}, 0))->usage.cpu_us == 20'000);
   CHECK(costs.estimate(profile({"/job", "20"}, 0))->steady);
