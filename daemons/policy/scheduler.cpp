@@ -167,12 +167,14 @@ std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now,
   return Lesson{entry.profile, *usage};
 }
 
-// Each lesson pays for the revision of a few tasks, and the first about a program for many.
+// Each lesson pays for the revision of a few tasks, and one that upsets what was believed for many.
 void Scheduler::learn(const Profile& profile, const wire::Usage& usage) {
   constexpr size_t kRevisedPerLesson = 8;
-  constexpr size_t kWorthOfFirst = 64;
-  lessons_unheeded_ += costs_.estimate(profile) ? 1 : kWorthOfFirst;
+  constexpr size_t kWorthOfUpset = 64;
+  const auto before = costs_.estimate(profile);
   costs_.learn(profile, usage);
+  const auto after = costs_.estimate(profile);
+  lessons_unheeded_ += before && after && before->steady == after->steady ? 1 : kWorthOfUpset;
   if (lessons_unheeded_ * kRevisedPerLesson < ledger_.size() + room_.size()) return;
   lessons_unheeded_ = 0;
   ledger_.revise(costs_);

@@ -19,9 +19,6 @@ constexpr size_t kMostTurnedAway = 8;
 // Jobs beyond these count only by their work.
 constexpr size_t kMostPlanned = 48;
 
-// The work beside which the cost of sending no longer counts.
-constexpr double kCheapToSend = 0.1;
-
 // The task that a job waits for: an open one, or else one that is sent back to wait for the origin.
 size_t leading_task(const Inquiry& inquiry) {
   const auto open = std::ranges::find_if(inquiry.tasks, &Inquiry::Task::open);
@@ -176,10 +173,8 @@ std::vector<const Machine*> Scheduler::hosts_for(const WaitingRoom::Name& lane,
   }
   const size_t task = leading_task(inquiry);
   const bool is_small = machines_.all().size() <= kShortlist + 1;
-  // To send a short job where others are queuing would only add the cost of sending.
-  const Demand& demand = inquiry.tasks[task].demand;
-  const bool avoids_queues =
-      demand.steady && demand.work < kCheapToSend && !inquiry.query.graph.tasks[task].anywhere;
+  // Where others are queuing, a task would only take the place of one that need not be sent.
+  const bool avoids_queues = !inquiry.query.graph.tasks[task].anywhere;
   return machines_.most_promising(kShortlist, [&](const Machine& machine) {
     const Load& load = machine.load();
     if (avoids_queues && load.queued > 0 && load.busy > load.ncpus / 2) return false;

@@ -246,13 +246,24 @@ TEST_CASE_METHOD(Burst, "only short jobs are sent ahead, to cover the time betwe
   CHECK(started_on[machine] == (work < 0.1 ? 2 : 1));
 }
 
-TEST_CASE_METHOD(Burst, "short jobs are not sent to a machine whose own jobs are waiting") {
+TEST_CASE_METHOD(Burst, "jobs are not sent to a machine whose own jobs are waiting") {
   const double work = GENERATE(0.02, 0.5);
   teach(kMine, {static_cast<uint64_t>(work * 1e6)});
   report({{"a", {}}, {"b", {.busy = 1, .queued = 1}}, {"c", {.busy = 1}}});
   submit(kMine, work, 50);
   CHECK(started_on.contains("c"));
-  CHECK(started_on.contains("b") == (work > 0.1));
+  CHECK_FALSE(started_on.contains("b"));
+}
+
+TEST_CASE_METHOD(Burst, "a task's time on the way is not taken for time lost to others") {
+  report({{"a", {}}, {"b", {.busy = 1}}});
+  for (int round = 0; round < 20; ++round) {
+    REQUIRE(place({.words = kMine.words, .anywhere = true}) == "b");
+    now += 100ms;
+    report(loads);
+    scheduler.on_end({std::to_string(jobs)}, now, wire::Usage{20'000, 20'000});
+  }
+  CHECK(scheduler.machines().find("b")->others() == 0);
 }
 
 TEST_CASE_METHOD(Burst, "a job starts although loops of short commands keep every machine full") {
