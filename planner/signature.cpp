@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
+#include <cstdlib>
+#include <utility>
 
 namespace lb::planner {
 namespace {
@@ -64,9 +65,9 @@ std::vector<Amount> amounts_in(std::span<const std::string> arguments) {
         hash.add(*next++);
         continue;
       }
-      double number = 0;
-      std::from_chars(next, end, number, std::chars_format::fixed);
-      next = std::find_if_not(next, end, is_numeral);
+      const char* const first = std::exchange(next, std::find_if_not(next, end, is_numeral));
+      // Not from_chars(), for whose sake the shell would have to load libm.
+      const double number = std::strtod(std::string(first, next).c_str(), nullptr);
       ++count;
       if (const uint64_t size = roughly_in_millionths(number);
           size > 0 && amounts.size() < kMostAmounts)
