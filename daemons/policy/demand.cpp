@@ -7,7 +7,6 @@ namespace lb::daemons {
 namespace {
 
 constexpr double kGuessedSeconds = 0.05;
-constexpr double kGuessedBytesPerSecond = 10e6;
 // Programs are made eligible because they are heavy; the others are mostly filters.
 constexpr double kWeightOfIneligible = 0.05;
 // No batch program is slower than this, so one that takes longer has endless input after all.

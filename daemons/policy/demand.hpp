@@ -8,6 +8,9 @@ namespace lb::daemons {
 // Less work than this is done here sooner than it is sent.
 constexpr double kTooShort = 0.004;
 
+// What a program that nothing is known of reads, or writes, in a second of work.
+constexpr double kGuessedBytesPerSecond = 10e6;
+
 // Work is in CPU seconds of a CPU like the origin's.
 struct Demand {
   double work = 0;

@@ -5,8 +5,6 @@
 namespace lb::daemons {
 namespace {
 
-// What a stage is taken to write in a second of work, if the size of its input is not known.
-constexpr double kGuessedBytesPerSecond = 10e6;
 constexpr int kMostExplained = 3;
 
 std::string objection_of(const Inquiry& inquiry, size_t task, const Machine& machine) {
