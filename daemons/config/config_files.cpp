@@ -1,5 +1,9 @@
 #include "daemons/config/config_files.hpp"
 
+#include <functional>
+#include <set>
+#include <utility>
+
 #include "base/paths.hpp"
 #include "daemons/config/guarded_files.hpp"
 #include "daemons/config/lbrc.hpp"
@@ -10,40 +14,74 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// The paper ignores case throughout; here a name in the wrong case would quietly match nothing.
-// `others` gives the names that a missing one may have been meant for.
-void check_case(const std::vector<Name>& names, const std::string& kind, auto exists, auto others) {
-  for (const Name& name : names) {
-    if (exists(name.text)) continue;
-    const std::string lower = lower_case(name.text);
-    for (const std::string& other : exists(lower) ? Names{lower} : others(name.text)) {
-      if (lower_case(other) != lower || !exists(other)) continue;
-      name.place.fail("there is no " + kind + ' ' + in_quotes(name.text) + ", but there is " +
-                      in_quotes(other) + "; these names are case-sensitive");
-    }
+// The names of one kind that exist here. The paper ignores case throughout, but here a name in the
+// wrong case would quietly match nothing.
+class Spellings {
+ public:
+  Spellings(std::string kind, std::function<bool(const std::string&)> exists,
+            std::function<Names()> list)
+      : kind_(std::move(kind)), exists_(std::move(exists)), list_(std::move(list)) {}
+
+  void check(const Name& name) {
+    if (!checked_.insert(name.text).second || exists_(name.text)) return;
+    const std::string other = meant_by(name.text);
+    if (other.empty()) return;
+    name.place.fail("there is no " + kind_ + ' ' + in_quotes(name.text) + ", but there is " +
+                    in_quotes(other) + "; these names are case-sensitive");
   }
+
+ private:
+  // A directory service may know names that it does not list.
+  std::string meant_by(const std::string& name) {
+    const std::string lower = lower_case(name);
+    if (lower != name && exists_(lower)) return lower;
+    if (list_) {
+      for (const std::string& each : std::exchange(list_, nullptr)())
+        by_lower_case_.emplace(lower_case(each), each);
+    }
+    const auto [first, last] = by_lower_case_.equal_range(lower);
+    const auto found =
+        std::find_if(first, last, [&](const auto& each) { return exists_(each.second); });
+    return found != last ? found->second : "";
+  }
+
+  std::string kind_;
+  std::function<bool(const std::string&)> exists_;
+  std::function<Names()> list_;  // until it has been needed
+  std::multimap<std::string, std::string> by_lower_case_;
+  std::set<std::string> checked_;
+};
+
+// In the folder, by their paths; or for "", on the search path, by their bare names.
+Names programs_in(const std::string& folder) {
+  Names names;
+  const std::string search_path = folder.empty() ? own_search_path() : "";
+  for (const std::string_view each : split_words(search_path, ":"))
+    std::ranges::move(list_directory(std::string(each)), std::back_inserter(names));
+  for (const std::string& name : list_directory(folder)) names.push_back(path_from(folder, name));
+  return names;
 }
 
 class NameCheck {
  public:
   void users(const std::vector<Name>& names) {
-    check_case(names, "user", find_account,
-               [this](auto) -> auto& { return once(users_, all_users); });
+    for (const Name& name : names) users_.check(name);
   }
 
   void groups(const std::vector<Name>& names) {
-    check_case(names, "group", group_exists,
-               [this](auto) -> auto& { return once(groups_, all_groups); });
+    for (const Name& name : names) groups_.check(name);
   }
 
   void commands(const std::vector<Name>& names) {
     for (const Name& name : names) {
-      if (contains(name.text, '/') && !name.text.starts_with('/'))
+      const bool is_path = contains(name.text, '/');
+      if (is_path && !name.text.starts_with('/'))
         name.place.fail(in_quotes(name.text) + ": write a command's bare name or its full path");
+      const std::string folder = is_path ? parent_path(name.text) : "";
+      const auto exists = [](const std::string& each) { return own_program(each).has_value(); };
+      programs_.try_emplace(folder, "command", exists, [folder] { return programs_in(folder); })
+          .first->second.check(name);
     }
-    check_case(names, "command", own_program, [this](const std::string& name) {
-      return contains(name, '/') ? neighbours_of(name) : once(programs_, all_programs);
-    });
   }
 
   void shared_account(const Name& name) {
@@ -55,28 +93,10 @@ class NameCheck {
   }
 
  private:
-  static const Names& once(std::optional<Names>& kept, Names (*list)()) {
-    if (!kept) kept = list();
-    return *kept;
-  }
-
-  static Names all_programs() {
-    const std::string search_path = own_search_path();
-    Names names;
-    for (const std::string_view folder : split_words(search_path, ":"))
-      std::ranges::move(list_directory(std::string(folder)), std::back_inserter(names));
-    return names;
-  }
-
-  static Names neighbours_of(const std::string& path) {
-    Names paths = list_directory(parent_path(path));
-    for (std::string& each : paths) each = path_from(parent_path(path), each);
-    return paths;
-  }
-
-  std::optional<Names> users_;
-  std::optional<Names> groups_;
-  std::optional<Names> programs_;
+  Spellings users_{"user", [](const std::string& name) { return find_account(name).has_value(); },
+                   all_users};
+  Spellings groups_{"group", group_exists, all_groups};
+  std::map<std::string, Spellings> programs_;  // by folder
 };
 
 void check_names(const SendConfig& config) {
@@ -118,6 +138,11 @@ Loaded<Config> load(const std::string& path, uid_t owner, auto parse) {
 
 }  // namespace
 
+bool is_absent(const std::string& path) {
+  struct stat status {};
+  return ::lstat(path.c_str(), &status) != 0 && errno == ENOENT;
+}
+
 Loaded<SendConfig> load_send_config(const std::string& path, uid_t owner) {
   return load<SendConfig>(path, owner, parse_send_config);
 }
@@ -133,11 +158,12 @@ Loaded<TaskConfig> load_task_config(const std::string& path, uid_t owner) {
 std::string config_problem(const std::string& path, uid_t owner) {
   try {
     const std::string text = read_guarded_file(path, Guard::kUnwritable, owner);
-    if (base_name(path) == kLbrcFile) {
+    const std::vector<ConfigLine> lines = all_lines(text, path);
+    if (base_name(path) == kLbrcFile || (!lines.empty() && is_lbrc_keyword(lines[0].keyword))) {
       parse_lbrc(text, path);
       return "";
     }
-    const std::string kind = config_kind(text, path);
+    const std::string kind = config_kind(lines, path);
     if (kind == "TASKS") return load_task_config(path, owner).problem;
     return kind == "SEND" ? load_send_config(path, owner).problem
                           : load_receive_config(path, owner).problem;

@@ -18,6 +18,8 @@ struct Loaded {
   std::string text;
 };
 
+// A dangling link, or a file that cannot be looked at, is there all the same.
+bool is_absent(const std::string& path);
 // The file must belong to root or to `owner`.
 Loaded<SendConfig> load_send_config(const std::string& path, uid_t owner = ::geteuid());
 Loaded<ReceiveConfig> load_receive_config(const std::string& path, uid_t owner = ::geteuid());

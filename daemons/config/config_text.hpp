@@ -42,6 +42,8 @@ struct ConfigLine {
   // These throw if the line is otherwise.
   void expect_no_values() const;
   const std::vector<std::string>& some_values() const;
+  // In "USER ann NOTUSER bob", the last two would be admitted as users.
+  void expect_no_keywords(std::span<const std::string_view> keywords) const;
   void add_names(std::vector<Name>& names) const;
   // In lower case. "*" stands for the pool's machines.
   std::vector<std::string> machines() const;
@@ -51,7 +53,7 @@ struct ConfigLine {
 // Without blank lines and comments.
 std::vector<ConfigLine> all_lines(std::string_view text, const std::string& file);
 // "SEND", "RECEIVE" or "TASKS".
-std::string config_kind(std::string_view text, const std::string& file);
+std::string config_kind(const std::vector<ConfigLine>& lines, const std::string& file);
 // The lines after "LBCONFIG kind", of which the last is "END".
 std::vector<ConfigLine> config_lines(std::string_view text, const std::string& file,
                                      std::string_view kind);

@@ -1,10 +1,14 @@
 #include "daemons/config/lbrc.hpp"
 
 #include "base/paths.hpp"
+#include "daemons/config/config_files.hpp"
 #include "daemons/config/guarded_files.hpp"
+#include "daemons/config/spelling.hpp"
 
 namespace lb::daemons {
 namespace {
+
+constexpr std::string_view kKeywords[] = {"RUN", "PROGRAM", "SENDFILE", "RECEIVEFILE", "MAXTASKS"};
 
 std::string component_in(const ConfigLine& line, const std::string& word) {
   const std::string component = component_named(word);
@@ -39,6 +43,8 @@ std::string component_named(std::string_view word) {
   return contains(kDaemons, name) ? name : "";
 }
 
+bool is_lbrc_keyword(std::string_view keyword) { return contains(kKeywords, keyword); }
+
 Lbrc parse_lbrc(std::string_view text, const std::string& file) {
   Lbrc lbrc;
   const std::string folder = parent_path(file);
@@ -58,7 +64,7 @@ Lbrc parse_lbrc(std::string_view text, const std::string& file) {
       if (lbrc.tasks_per_user == 0) line.place.fail("MAXTASKS needs a whole number above 0");
     } else {
       line.place.fail("expected RUN, PROGRAM, SENDFILE, RECEIVEFILE or MAXTASKS, not " +
-                      in_quotes(line.keyword));
+                      in_quotes(line.keyword) + suggestion(line.keyword, kKeywords));
     }
   }
   if (!chosen.empty())
@@ -68,9 +74,7 @@ Lbrc parse_lbrc(std::string_view text, const std::string& file) {
 
 Lbrc load_lbrc(const remote::MachineDir& dir) {
   const std::string path = dir.config(kLbrcFile);
-  struct stat status {};
-  if (::lstat(path.c_str(), &status) == 0 || errno != ENOENT)
-    return parse_lbrc(read_guarded_file(path), path);
+  if (!is_absent(path)) return parse_lbrc(read_guarded_file(path), path);
   const bool only_receives = ::access(dir.file(kReceiverMarker).c_str(), F_OK) == 0;
   return only_receives ? parse_lbrc("RUN receive", path) : Lbrc();
 }

@@ -27,6 +27,8 @@ struct Lbrc {
 // Also under the paper's names, LIM and TIM, in any case. Empty if there is no such component.
 std::string component_named(std::string_view word);
 
+bool is_lbrc_keyword(std::string_view keyword);
+
 // These throw ConfigError.
 Lbrc parse_lbrc(std::string_view text, const std::string& file);
 // The defaults, if the machine has none.

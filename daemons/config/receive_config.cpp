@@ -2,11 +2,16 @@
 
 #include <set>
 
+#include "daemons/config/spelling.hpp"
+
 namespace lb::daemons {
 namespace {
 
-constexpr std::string_view kLoneKeywords[] = {"NONE", "ALLUSERS", "ALLTIMES", "LOCALACCT",
-                                              "ALLCOMMANDS"};
+constexpr std::string_view kKeywords[] = {"NONE",         "ALLUSERS", "ALLTIMES",   "LOCALACCT",
+                                          "ALLCOMMANDS",  "MACHINE",  "USER",       "NOTUSER",
+                                          "LOCALGROUP",   "COMMAND",  "NOTCOMMAND", "ACCOUNT",
+                                          "GUESTACCOUNT", "TIME",     "TOTALLOAD",  "REMOTELOAD"};
+constexpr auto kLoneKeywords = std::span(kKeywords).first<5>();
 
 TimeRange parse_times(std::string_view text, const Place& place) {
   const size_t dash = text.find('-');
@@ -43,7 +48,7 @@ void read_rule(const ConfigLine& line, RuleGroup& group) {
   } else if (keyword == "REMOTELOAD") {
     std::ranges::copy(remote_load_ranges(line), std::back_inserter(group.remote_load));
   } else {
-    line.place.fail(in_quotes(keyword) + " is not a rule");
+    line.place.fail(in_quotes(keyword) + " is not a rule" + suggestion(keyword, kKeywords));
   }
   group.places.try_emplace(keyword, line.place);
   group.lines.push_back(line);
@@ -91,6 +96,7 @@ ReceiveConfig parse_receive_config(std::string_view text, const std::string& fil
   ReceiveConfig config;
   std::set<std::string> machines;
   for (const ConfigLine& line : config_lines(text, file, "RECEIVE")) {
+    line.expect_no_keywords(kKeywords);
     if (line.keyword == "END") {
       config.end = line.place;
     } else if (line.keyword == "MACHINE") {

@@ -5,11 +5,15 @@
 #include <set>
 #include <utility>
 
+#include "daemons/config/spelling.hpp"
+
 namespace lb::daemons {
 namespace {
 
-constexpr std::string_view kSections[] = {"UNLOAD",       "ELIGIBLE", "PLACEMENT",
-                                          "UPDATEPERIOD", "SILENCE",  "LOADS"};
+constexpr std::string_view kKeywords[] = {
+    "UNLOAD",  "ELIGIBLE", "PLACEMENT", "UPDATEPERIOD", "SILENCE", "LOADS",     "TOTALLOAD",
+    "COMMAND", "MACHINE",  "POLICY",    "GROUP",        "NOTUSER", "NOTCOMMAND"};
+constexpr auto kSections = std::span(kKeywords).first<6>();
 
 // A section's heading, and the lines under it.
 using Section = std::span<const ConfigLine>;
@@ -40,7 +44,8 @@ Section body_of(Section section, const std::vector<std::string>& keywords) {
   for (const ConfigLine& line : section.subspan(1)) {
     if (!contains(keywords, line.keyword)) {
       line.place.fail("expected " + join_words(keywords, ", ") + " or another section after " +
-                      section[0].keyword + ", not " + in_quotes(line.keyword));
+                      section[0].keyword + ", not " + in_quotes(line.keyword) +
+                      suggestion(line.keyword, kKeywords));
     }
   }
   return section.subspan(1);
@@ -125,7 +130,7 @@ void read_section(Section section, SendConfig& config) {
   } else {
     section[0].place.fail(
         "expected UNLOAD, ELIGIBLE, PLACEMENT, UPDATEPERIOD, SILENCE or LOADS, not " +
-        in_quotes(heading));
+        in_quotes(heading) + suggestion(heading, kKeywords));
   }
 }
 
@@ -134,6 +139,7 @@ void read_section(Section section, SendConfig& config) {
 SendConfig parse_send_config(std::string_view text, const std::string& file) {
   std::vector<ConfigLine> lines = config_lines(text, file, "SEND");
   lines.pop_back();
+  for (const ConfigLine& line : lines) line.expect_no_keywords(kKeywords);
   SendConfig config;
   // These hold for everything, and so may stand in any section.
   std::erase_if(lines, [&](const ConfigLine& line) {

@@ -109,6 +109,14 @@ TEST_CASE("mistakes in a receive file") {
       {"ALLUSERS\nUSER joe", "f:3: ALLUSERS contradicts USER"},
       {"NONE\nMACHINE A", "f:4: the machine 'a' is named twice"},
       {"NOTUSER joe,ann", "f:3: 'joe,ann': separate words with blanks"},
+      {"NOTUSER \u201Cjoe\u201D", "use no quotes"},
+      {"USER ann NOTUSER joe", "f:3: NOTUSER must begin a line of its own"},
+      {"USER ann // not joe", "f:3: a comment begins with #"},
+      {"NOTCOMMAND python*", "f:3: 'python*': NOTCOMMAND takes whole names"},
+      {"NOTCOMMAND /usr/games/", "nothing stands for a group, a folder"},
+      {"NOTUSER @students", "nothing stands for a group"},
+      {"ALLTIME", "f:3: 'ALLTIME' is not a rule; did you mean ALLTIMES?"},
+      {"UESR ann", "did you mean USER?"},
       {"USER", "f:3: USER needs at least one value"},
       {"ALLUSERS joe", "f:3: ALLUSERS stands alone"},
       {"TIME 0900-2400", "f:3: '0900-2400' is not of the form hhmm-hhmm"},
@@ -123,10 +131,19 @@ TEST_CASE("mistakes in a receive file") {
                     Contains(error));
 }
 
+TEST_CASE("what cannot be seen is no part of a name") {
+  const SendConfig config =
+      parse_send_config("LBCONFIG SEND\n\uFEFFNOTUSER j\u200Boe\u3000ann\u202Fbob\nEND\n", "f");
+  for (const char* name : {"joe", "ann", "bob"})
+    CHECK(find_name(config.not_users, name) != nullptr);
+}
+
 TEST_CASE("mistakes in a send file") {
   const auto [body, error] = GENERATE(table<std::string, std::string>({
       {"COMMAND cc", "f:2: expected UNLOAD"},
       {"ELIGIBLE\nMACHINE a", "f:3: expected COMMAND"},
+      {"UNLOAD\nELIGABLE", "did you mean ELIGIBLE?"},
+      {"PLACEMENT\nMACHINE a NOTUSER joe", "f:3: NOTUSER must begin a line of its own"},
       {"ELIGIBLE\nELIGIBLE", "f:3: ELIGIBLE appears twice"},
       {"UNLOAD\nTOTALLOAD LA1:1-* busy:1-*", "f:3: UNLOAD takes a single range"},
       {"UPDATEPERIOD\n1.5", "f:3: UPDATEPERIOD needs one whole number of minutes"},
