@@ -21,7 +21,8 @@ lb_part(daemons/common
 function(lb_daemon name)
   lb_part(daemons/${name} USES lb_daemons_common ${ARGN})
   add_executable(${name} ${PROJECT_SOURCE_DIR}/daemons/${name}/main.cpp)
-  target_link_libraries(${name} PRIVATE lb_daemons_${name})
+  # Of a template's copies the linker keeps the first, which must not be one from code at -O0.
+  target_link_libraries(${name} PRIVATE lb_base lb_remote lb_daemons_config ${ARGN} lb_daemons_${name})
   install(TARGETS ${name})
 endfunction()
 

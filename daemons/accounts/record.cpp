@@ -25,18 +25,24 @@ constexpr std::pair<std::string_view, int64_t TaskRecord::*> kNumbers[] = {
     {"net_in_bytes", &TaskRecord::net_in_bytes},
     {"net_out_bytes", &TaskRecord::net_out_bytes}};
 
+const auto* find_field(const auto& fields, std::string_view name) {
+  return std::ranges::find(fields, name, [](const auto& field) { return field.first; });
+}
+
 // Fields that a later release adds are passed over.
 void read_fields(const wire::Line& line, TaskRecord& record) {
   for (size_t i = 0; i < line.size(); ++i) {
     const std::string_view word = line.word(i);
     const std::string_view key = word.substr(0, word.find('='));
     const std::string_view value = word.substr(std::min(key.size() + 1, word.size()));
-    if (key == "arg") record.arguments.emplace_back(value);
-    for (const auto& [name, field] : kTexts) {
-      if (key == name) record.*field = value;
-    }
-    for (const auto& [name, field] : kNumbers) {
-      if (key == name) record.*field = wire::Line::of(value).number<int64_t>(0);
+    if (key == "arg") {
+      record.arguments.emplace_back(value);
+    } else if (const auto* text = find_field(kTexts, key); text != std::end(kTexts)) {
+      record.*text->second = value;
+    } else if (const auto* number = find_field(kNumbers, key); number != std::end(kNumbers)) {
+      const auto amount = to_number<int64_t>(value);
+      if (!amount) throw wire::Error(in_quotes(word) + " is not a number");
+      record.*number->second = *amount;
     }
   }
 }
@@ -60,21 +66,28 @@ std::string record_line(const TaskRecord& record) {
   return wire::encode_line(line);
 }
 
-std::optional<TaskRecord> parse_record(std::string_view line) {
-  return parse_entry(std::string(line) + '\n');
+std::optional<TaskRecord> parse_record(std::string_view text) {
+  if (text.ends_with('\r')) text.remove_suffix(1);
+  if (text.find('\r') != std::string_view::npos) return std::nullopt;
+  try {
+    const wire::Line line = wire::decode_line(text);
+    if (line.word(0) != kFirstWord || line.word(line.size() - 1) != kLastWord) return std::nullopt;
+    TaskRecord record;
+    read_fields(line, record);
+    // A line that is torn within "end_us" seems whole, but has not got as far as its command.
+    if (record.command.empty()) return std::nullopt;
+    return record;
+  } catch (const wire::Error&) {
+    return std::nullopt;
+  }
 }
 
 std::optional<TaskRecord> parse_entry(std::string_view text) {
   const auto lines = split_words(text.substr(0, text.rfind('\n') + 1), "\r\n");
-  if (lines.empty()) return std::nullopt;
+  auto record = lines.empty() ? std::nullopt : parse_record(lines[0]);
   try {
-    const wire::Line first = wire::decode_line(lines[0]);
-    if (first.word(0) != kFirstWord || first.word(first.size() - 1) != kLastWord)
-      return std::nullopt;
-    TaskRecord record;
-    read_fields(first, record);
-    for (const std::string_view line : std::span(lines).subspan(1))
-      read_fields(wire::decode_line(line), record);
+    for (size_t i = 1; record && i < lines.size(); ++i)
+      read_fields(wire::decode_line(lines[i]), *record);
     return record;
   } catch (const wire::Error&) {
     return std::nullopt;

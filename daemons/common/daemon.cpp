@@ -26,6 +26,15 @@ void drop_privilege(const std::string& daemon) {
   if (account.user != 0 && !become(account)) throw_errno("cannot become " + account.name);
 }
 
+// Once the pool's folder has been deleted, nothing could find the daemon to stop it. It tidies
+// nothing, since whatever is there by now belongs to a new pool.
+void end_if_orphaned(const Fd& lock) {
+  struct stat status {};
+  if (::fstat(lock.get(), &status) == 0 ? status.st_nlink > 0 : errno != ESTALE) return;
+  log_warning("stopped, since its folder has been deleted");
+  ::_exit(1);
+}
+
 }  // namespace
 
 void Daemon::configure_with(const Action& action) const {
@@ -48,6 +57,8 @@ int daemon_main(int argc, char** argv, const DaemonInfo& info, void (*serve)(con
     if (options.dir.is_site()) drop_privilege(info.name);
     EventLoop loop;
     for (const int signal : {SIGTERM, SIGINT}) loop.on_signal(signal, [&] { loop.stop(); });
+    Timer orphan_watch(loop);
+    orphan_watch.every(std::chrono::seconds(10), [&] { end_if_orphaned(lock); });
     log_info("starting on " + options.dir.machine());
     serve({info, options, loop});
     ::unlink(options.dir.socket(info.name).c_str());

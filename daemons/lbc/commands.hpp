@@ -64,6 +64,8 @@ int site_list(bool as_json);
 int show_status(const std::string& pool, const Selection& selection, bool as_json);
 int show_top(const std::string& pool, bool once, bool as_json);
 int check_file(const std::string& path, bool as_json);
+// Those that this machine goes by.
+int check_own_files(const std::string& pool, bool as_json);
 
 struct TestOptions {
   std::string file;

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "base/words.hpp"
-#include "daemons/lbc/command_line.hpp"
+#include "daemons/lbc/cli/command_line.hpp"
 
 namespace {
 

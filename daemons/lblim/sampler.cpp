@@ -26,12 +26,6 @@ double granted(const char* variable) {
   return amount > 0 ? amount : std::numeric_limits<double>::infinity();
 }
 
-cpu_set_t usable_cpus() {
-  cpu_set_t set{};
-  ::sched_getaffinity(0, sizeof set, &set);
-  return set;
-}
-
 // A line of /proc/stat reads "cpuN user nice system idle iowait irq softirq ...".
 double busy_ticks() {
   const cpu_set_t usable = usable_cpus();
@@ -57,6 +51,12 @@ double logged_in_users() {
 }
 
 }  // namespace
+
+cpu_set_t usable_cpus() {
+  cpu_set_t set{};
+  ::sched_getaffinity(0, sizeof set, &set);
+  return set;
+}
 
 double Sampler::Rate::update(std::optional<double> total, wire::Clock::time_point now) {
   const double seconds = std::chrono::duration<double>(now - std::exchange(time_, now)).count();

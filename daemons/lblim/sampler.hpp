@@ -1,11 +1,16 @@
 #pragma once
 
+#include <sched.h>
+
 #include "daemons/config/load.hpp"
 #include "daemons/lblim/cgroup.hpp"
 #include "remote/pool/machine_dir.hpp"
 #include "remote/wire/socket.hpp"
 
 namespace lb::daemons {
+
+// This process's affinity.
+cpu_set_t usable_cpus();
 
 // Measures this machine. In a container the machine is its cgroup, if that has a CPU quota.
 // LB_CPUS and LB_MEMORY_KB in the environment narrow it to what a batch system has granted.

@@ -74,9 +74,12 @@ std::string svg_text(const Plot& plot) {
     svg += line(kLeft, y, kRight, y, "#ddd", 1);
     svg += label(kLeft - 6, y + 4, "end", fmt::format("{:g}", i * up.step));
   }
-  for (size_t i = 0; i < plot.series.size(); ++i) {
+  // Earlier lines are thinner and lie on top, so that lines which coincide all stay in sight.
+  for (size_t i = plot.series.size(); i-- > 0;) {
     const char* colour = kColours[i % std::size(kColours)];
-    svg += fmt::format("<polyline fill='none' stroke='{}' stroke-width='2' points='", colour);
+    svg += fmt::format(
+        "<polyline fill='none' stroke='{}' stroke-width='{:.1f}' stroke-linejoin='round' points='",
+        colour, 1.5 + 0.6 * static_cast<double>(i));
     for (const auto& [x, y] : plot.series[i].points)
       svg += fmt::format("{:.1f},{:.1f} ", x_of(x), y_of(y));
     const double y = kTop + 10 + 20 * static_cast<double>(i);

@@ -1,10 +1,11 @@
 """Bringing pools up and down."""
 
 import json
+import shutil
 import stat
 import unittest
 
-from harness import DAEMONS, TESTS, HostPool, LoopbackPool, kill_and_wait
+from harness import DAEMONS, TESTS, HostPool, LoopbackPool, finish, kill_and_wait, wait_until
 
 
 class LbcTest(unittest.TestCase):
@@ -40,6 +41,45 @@ class Loopback(LbcTest):
         self.assertEqual((pool.pid("n1", "lbnet"), pool.candidates()), (untouched, ["n2", "n3"]))
         self.assertIn("run 'lbc down' first", pool.run(["lbc", "up", "--local", "2"]).stderr)
 
+    def test_several_at_once_take_turns(self):
+        pool = self.use(LoopbackPool())
+        for process in [pool.start(["lbc", "up", "--local", "3"]) for _ in range(3)]:
+            self.assertEqual(finish(process).stdout, "The pool is up: n1 n2 n3\n")
+        self.assertEqual(sorted(pool.processes().values()), sorted(DAEMONS * 3))
+
+    def test_a_dead_pool_is_shown_as_such(self):
+        pool = self.use(LoopbackPool())
+        pool.up()
+        for pid in pool.processes():
+            kill_and_wait(pid)
+        self.assertRegex(pool.run(["lbc", "status"]).stdout, "down\nn1: no daemon is running.*'lbc up'.*\nn2, n3: .*\n$")
+        result = pool.run(["lbc", "reconfig"])
+        self.assertEqual((result.stdout, result.stderr), ("", "lbc: n1, n2, n3: the files are sound, but nothing is running that reads them\n"))
+
+    def test_a_fault_in_the_pools_files_is_told_once(self):
+        pool = self.use(LoopbackPool())
+        pool.up()
+        self.assertEqual(pool.lbc("check"), "the files of n1: no errors\n")
+        rules = pool.dir / "lb.config.receive"
+        rules.write_text("LBCONFIG RECEIVE\nMACHINE nl\nNONE\nEND\n")
+        self.assertEqual(pool.run(["lbc", "reconfig"]).stderr, f"lbc: n1, n2, n3: {rules}:2: the pool has no machine 'nl'\n")
+        rules.write_text("LBCONFIG RECEIVE\nMACHINE n1\nNOEN\nEND\n")
+        fault = f"{rules}:3: 'NOEN' is not a rule; did you mean NONE?\n"
+        self.assertEqual(pool.run(["lbc", "reconfig"]).stderr, f"lbc: n1, n2, n3: {fault}lbc: nothing was changed\n")
+        self.assertEqual(pool.run(["lbc", "check"]).stderr, fault)
+
+    def test_slips_of_the_hand(self):
+        pool = self.use(LoopbackPool())
+        for line, said in (("statsu", "'statsu' is not a command; did you mean status?"), ("site enrl x", "did you mean enrol?"),
+                           ("status --jsn", "did you mean --json?\nTry 'lbc status --help'."), ("acct n2", "'n2' is a word too many"),
+                           ("stop n2", "a machine is named with --on"), ("up 4", "did you mean --local 4"),
+                           ("up b,c", "a word of its own"), ("up b:22", "ssh -p PORT")):
+            self.assertIn(said, pool.run(["lbc", *line.split()]).stderr)
+        self.assertIn("--slurm", pool.lbc("help", "up"))
+
+    def test_numbers_in_json_are_written_as_people_write_them(self):
+        self.assertIn('"cpu":[91,0.5]', self.use(LoopbackPool()).lbc("sim", "choose", "--json", "--cpu", "91,0.5"))
+
     def test_config_files_are_never_overwritten(self):
         pool = self.use(LoopbackPool())
         pool.dir.mkdir()
@@ -70,7 +110,7 @@ class Loopback(LbcTest):
     def test_check(self):
         pool = self.use(LoopbackPool())
         (pool.work / "Render").touch()
-        for text, status, said in (("LBCONFIG SEND\nEND\n", 0, "file: no errors"),
+        for text, status, said in (("LBCONFIG SEND\nEND\n", 0, "file: no errors"), ("RUN receive\n", 0, "file: no errors"),
                                    ("LBCONFIG SEND\nELIGIBLE\nCOMMAND SORT\nEND\n", 2, "file:3: there is no command 'SORT'"),
                                    ("LBCONFIG RECEIVE\nMACHINE a\nALLUSERS\nNOTUSER Root\nALLTIMES\nALLCOMMANDS\nEND\n",
                                     2, "file:4: there is no user 'Root', but there is 'root'"),
@@ -105,3 +145,35 @@ class Hosts(LbcTest):
         pool.up()
         self.assertEqual(pool.sh("LB_ON=b hostname | LB_ON=c cat").stdout, "b\n")
         self.assertNotIn("lb.ca.key", pool.testbed("run", "b", "ls", pool.dir))
+
+    def test_new_rules_reach_a_host_without_the_folder_even_while_another_is_down(self):
+        pool = self.use(HostPool())
+        pool.dir.mkdir()
+        pool.testbed("hide", "b", pool.dir)
+        lost = pool.root / "lost"
+        pool.lbc("up", "--rsh", f"f() {{ ! test -e {lost}-$1 && '{TESTS}/testbed' rsh \"$@\"; }}; f", "b", "c")
+        closed = "LBCONFIG RECEIVE\nMACHINE *\nNONE\nEND\n"
+        (pool.dir / "b").mkdir()
+        (pool.dir / "b/lb.config.receive").write_text(closed)
+        (pool.root / "lost-c").touch()
+        result = pool.run(["lbc", "reconfig"])
+        self.assertEqual((result.stdout, result.returncode), ("Reconfigured only: a b\n", 1))
+        self.assertIn("NONE", pool.sh("LB_ON=b hostname").stderr)
+        (pool.root / "lost-c").unlink()
+        (pool.dir / "b/lb.config.receive").unlink()
+        pool.lbc("reconfig")
+        self.assertEqual(pool.sh("LB_ON=b hostname").stdout, "b\n")
+
+        pool.testbed("run", "b", "sh", "-c", 'printf %s "$1" >"$0"', pool.dir / "lb.config.receive", closed)
+        self.assertIn("b: it goes by its own", pool.run(["lbc", "reconfig"]).stderr)
+        self.assertIn("NONE", pool.sh("LB_ON=b hostname").stderr)
+
+    def test_accounts_of_other_machines_and_a_folder_that_is_deleted(self):
+        pool = self.use(HostPool())
+        pool.up()
+        pool.sh("LB_ON=b /bin/true; LB_ON=c /bin/true")
+        self.assertRegex(pool.lbc("acct"), "total of 0 .*\n.*'--on any'")
+        self.assertEqual([record["receiver"] for record in json.loads(pool.lbc("acct", "--on", "any", "--json"))["records"]], ["b", "c"])
+        pool.dir.rename(pool.root / "gone")
+        shutil.rmtree(pool.root / "gone")
+        wait_until(lambda: not pool.processes(), "the daemons have ended")

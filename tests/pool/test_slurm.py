@@ -61,7 +61,7 @@ class Slurm(unittest.TestCase):
         result = self.pool.run(["lbc", "up", "--slurm", "1", "--", "--partition=none"])
         self.assertEqual(result.returncode, 1)
         self.assertIn("nvalid partition", result.stderr)
-        self.assertRegex(self.pool.run(["lbc", "up", "--slurm", "9"]).stderr, "partition cannot give .* is cancelled")
+        self.assertRegex(self.pool.run(["lbc", "up", "--slurm", "9"]).stderr, "cluster cannot give .* is cancelled")
 
     def test_within_an_allocation_it_uses_that_one_and_leaves_it(self):
         script = "lbc up --slurm 2 && LB_ON=c lbsh -c hostname && srun -N2 true && lbc down && squeue -h -o%T"
@@ -75,3 +75,15 @@ class Slurm(unittest.TestCase):
         wait_until(lambda: not self.queue(), "the job has ended")
         self.assertEqual(output.read_text(), "The pool is up: b c\nc\n")
         wait_until(lambda: not self.pool.processes(), "the pool has ended")
+
+    def test_the_users_defaults_neither_hide_the_job_nor_keep_it(self):
+        defaults = {"SBATCH_WAIT": "1", "SQUEUE_LICENSES": "none", "SCANCEL_PARTITION": "other"}
+        self.assertEqual(self.pool.run(["lbc", "up", "--slurm", "1", "--", "--nodelist=b"], env=defaults).stdout, "The pool is up: a b\n")
+        self.assertEqual((self.pool.run(["lbc", "down"], env=defaults).stdout, self.queue()), ("The pool is down.\n", ""))
+
+    def test_the_last_task_of_an_array_knows_its_own_job(self):
+        script = 'test $SLURM_ARRAY_TASK_ID = 1 || { lbc up --slurm 1 && cat "$LB_DIR/lb.slurm" && lbc down; }'
+        output = self.pool.work / "output"
+        self.pool.run(["sbatch", "--array=1-2%1", "--nodelist=b", "-o", output, "--open-mode=append", "--wrap", script])
+        wait_until(lambda: not self.queue(), "the job has ended")
+        self.assertRegex(output.read_text(), r"(?s)The pool is up: b\n.*JOBx \d+ % lbsh-")

@@ -2,12 +2,13 @@
 
 import json
 import os
+import pty
 import re
 import shutil
 import subprocess
 import unittest
 
-from harness import BIN, DAEMONS, kill_and_wait, wait_until
+from harness import BIN, DAEMONS, finish, kill_and_wait, wait_until
 from peers import PeerPool
 
 
@@ -16,7 +17,7 @@ class SshPool(PeerPool):
 
     def __init__(self):
         super().__init__("ssh", "/usr/sbin/sshd", ("a", "b", "c", "d"))
-        self.alias("bee", "b", "RequestTTY force", "RemoteCommand false")
+        self.alias("bee", "b", "RequestTTY force", "RemoteCommand false", "SessionType none", "StdinNull yes")
         self.alias("sea", "10.213.0.3")
 
     def alias(self, name, host, *lines):
@@ -121,3 +122,27 @@ class Ssh(unittest.TestCase):
         self.assertEqual((result.stdout, len(re.findall("listens on port", result.stderr))), ("The pool is up: a b\n", 2))
         pool.run(["lbc", "down"], env=other)
         self.assertEqual((pool.programs_on("b"), pool.sh("LB_ON=b hostname").stdout), (sorted(DAEMONS), "b\n"))
+
+    def test_hosts_that_ask_do_so_in_turn(self):
+        pool = self.pool
+        pool.config.write_text(f"BatchMode no\nUserKnownHostsFile {pool.root}/known\n" + pool.config.read_text())
+        ours, theirs = pty.openpty()
+        with open(ours, "r+b", buffering=0) as terminal, open(theirs, "rb") as far_end:
+            lbc = pool.start(["setsid", "--wait", "--ctty", "lbc", "up", "--rsh", f"ssh -F {pool.config}", "b", "c"], stdin=far_end)
+            for host in "bc":
+                shown = b""
+                while b"(yes/no" not in shown:
+                    shown += terminal.read(4096)
+                self.assertEqual(re.findall(r"authenticity of host '(\w+)", shown.decode()), [host])
+                terminal.write(b"yes\n")
+            self.assert_up(finish(lbc), "a b c")
+
+    def test_a_jump_host_is_not_flooded(self):
+        pool = self.pool
+        gate = pool.work / "gate"
+        gate.write_text(f"#!/bin/sh\ncd {pool.work}; touch in.$$; sleep 0.3; ls in.* | wc -l >>counts; rm in.$$\n")
+        gate.chmod(0o755)
+        pool.alias("far*", "b", f"ProxyCommand {gate}")
+        self.assertEqual(pool.up(*(f"far{number}" for number in range(20))).returncode, 1)
+        counts = [int(count) for count in (pool.work / "counts").read_text().split()]
+        self.assertEqual((len(counts), max(counts) < 10), (20, True))

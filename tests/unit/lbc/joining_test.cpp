@@ -1,9 +1,9 @@
 #include <catch2/catch.hpp>
 
 #include "../remote/chance.hpp"
-#include "daemons/lbc/addresses.hpp"
-#include "daemons/lbc/remote_shell.hpp"
-#include "daemons/lbc/slurm.hpp"
+#include "daemons/lbc/pool/addresses.hpp"
+#include "daemons/lbc/reach/remote_shell.hpp"
+#include "daemons/lbc/slurm/job.hpp"
 #include "remote/client/jobserver.hpp"
 #include "remote/wire/message.hpp"
 
