@@ -1,6 +1,7 @@
 #include "remote/lbrun/spool.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 
 #include <cstdlib>
@@ -8,6 +9,7 @@
 
 #include "base/descriptors.hpp"
 #include "base/paths.hpp"
+#include "base/processes.hpp"
 
 namespace lb::remote {
 namespace {
@@ -40,13 +42,25 @@ std::string filled_by(size_t size, auto fill) {
   return block;
 }
 
+// A failure must not pass for the end.
 std::string block_at(const Fd& file, off_t offset) {
-  return filled_by(
-      kBlock, [&](char* room, size_t size) { return ::pread(file.get(), room, size, offset); });
+  return filled_by(kBlock, [&](char* room, size_t size) {
+    const ssize_t got = ::pread(file.get(), room, size, offset);
+    if (got < 0) fail("cannot read what it has kept");
+    return got;
+  });
 }
 
 std::string read_some(int fd, size_t most) {
   return filled_by(most, [&](char* room, size_t size) { return ::read(fd, room, size); });
+}
+
+// Returns the offset of its end.
+off_t copy_to_output(const Fd& file, off_t offset) {
+  for (std::string block; !(block = block_at(file, offset)).empty(); offset += std::ssize(block)) {
+    if (!write_all(STDOUT_FILENO, block)) fail("cannot write its output");
+  }
+  return offset;
 }
 
 }  // namespace
@@ -121,9 +135,12 @@ HeldOutput::HeldOutput() {
       holds_output_ && ::fstat(STDERR_FILENO, &errors) == 0 && same_file(output, errors);
 }
 
-// A new file, since something of the last run may still hold the old one.
+// A new file, since something of the last run may still hold the old one. The lock lasts for as
+// long as any process has this descriptor.
 void HeldOutput::rewind() {
-  if (holds_output_) file_ = nameless_file();
+  if (!holds_output_) return;
+  file_ = nameless_file();
+  ::flock(file_.get(), LOCK_EX);
 }
 
 void HeldOutput::divert() const {
@@ -131,11 +148,18 @@ void HeldOutput::divert() const {
   if (holds_errors_) ::dup2(file_.get(), STDERR_FILENO);
 }
 
-void HeldOutput::release() const {
-  off_t offset = 0;
-  for (std::string block; !(block = block_at(file_, offset)).empty(); offset += std::ssize(block)) {
-    if (!write_all(STDOUT_FILENO, block)) fail("cannot write its output");
-  }
+void HeldOutput::release() {
+  if (!holds_output_) return;
+  const Fd reader(::open(descriptor_path(file_.get()).c_str(), O_RDONLY | O_CLOEXEC));
+  if (!reader) fail("cannot read what it has kept");
+  file_.reset();
+  const bool has_writers = ::flock(reader.get(), LOCK_EX | LOCK_NB) != 0;
+  const off_t copied = copy_to_output(reader, 0);
+  if (!has_writers || ::fork() != 0) return;
+  close_all_but({reader.get(), STDOUT_FILENO, STDERR_FILENO});
+  ::flock(reader.get(), LOCK_EX);
+  copy_to_output(reader, copied);
+  ::_exit(0);
 }
 
 }  // namespace lb::remote

@@ -46,7 +46,8 @@ class HeldOutput {
   void rewind();
   // In the run's own process.
   void divert() const;
-  void release() const;
+  // What the run's children write later is passed on when the last of them has done.
+  void release();
 
  private:
   bool holds_output_ = false;

@@ -22,6 +22,17 @@ bool advance(Phase from, Phase to) { return phase.compare_exchange_strong(from, 
 
 void on_move_signal(int /*signal*/) { advance(Phase::kWorking, Phase::kAsked); }
 
+// What stdio has read ahead of a file can be given back, but what it has of a pipe would be lost.
+bool holds_piped_input() {
+  if (::ftrylockfile(stdin) != 0) return true;
+  const int cause = errno;
+  const bool holds =
+      stdin->_IO_read_ptr < stdin->_IO_read_end && ::lseek(STDIN_FILENO, 0, SEEK_CUR) < 0;
+  errno = cause;
+  ::funlockfile(stdin);
+  return holds;
+}
+
 void* copy_of(const std::string& bytes) {
   void* copy = std::malloc(bytes.size());
   if (copy == nullptr) throw std::bad_alloc();
@@ -48,7 +59,7 @@ ssize_t lb_resume(void** state) {
   });
 }
 
-int lb_checkpoint_due() { return phase == Phase::kAsked ? 1 : 0; }
+int lb_checkpoint_due() { return phase == Phase::kAsked && !holds_piped_input() ? 1 : 0; }
 
 int lb_checkpoint(const void* state, size_t size) {
   if (lb_checkpoint_due() == 0) return 0;
@@ -60,7 +71,6 @@ int lb_checkpoint(const void* state, size_t size) {
     const Fd file(::open(path, O_WRONLY | O_CLOEXEC));
     if (!file || !write_all(file.get(), {static_cast<const char*>(state), size}))
       fail_with_errno("cannot save the state");
-    // What stdio has read ahead of a file is given back.
     std::fflush(stdin);
     ::_exit(remote::kStatusSaved);
   });

@@ -12,6 +12,7 @@
 #include "base/paths.hpp"
 #include "base/words.hpp"
 #include "remote/liblb/boundary.hpp"
+#include "remote/liblb/interrupts.hpp"
 
 namespace lb::library {
 namespace {
@@ -55,37 +56,22 @@ std::vector<Fd> arrange(posix_spawn_file_actions_t& actions, const Child& child)
   return copies;
 }
 
-// system(3) ignores the terminal's signals, which would touch every thread and the caller's
-// handlers. Here they are only held back from this thread, and dropped, if they would end the
-// process.
-class SignalShield {
+// A handler of SIGCHLD might take the child's status.
+class HeldChildSignal {
  public:
-  SignalShield() {
-    ::pthread_sigmask(SIG_SETMASK, nullptr, &before_);
-    for (const int signal : {SIGINT, SIGQUIT}) {
-      struct sigaction action {};
-      ::sigaction(signal, nullptr, &action);
-      if (action.sa_handler == SIG_DFL && ::sigismember(&before_, signal) == 0)
-        ::sigaddset(&dropped_, signal);
-    }
-    // A handler of SIGCHLD might take the child's status.
-    sigset_t held = dropped_;
+  HeldChildSignal() {
+    sigset_t held{};
     ::sigaddset(&held, SIGCHLD);
-    ::pthread_sigmask(SIG_BLOCK, &held, nullptr);
+    ::pthread_sigmask(SIG_BLOCK, &held, &before_);
   }
-  SignalShield(const SignalShield&) = delete;
-  SignalShield& operator=(const SignalShield&) = delete;
-  ~SignalShield() {
-    constexpr timespec kAtOnce{};
-    while (::sigtimedwait(&dropped_, nullptr, &kAtOnce) > 0) continue;
-    ::pthread_sigmask(SIG_SETMASK, &before_, nullptr);
-  }
+  HeldChildSignal(const HeldChildSignal&) = delete;
+  HeldChildSignal& operator=(const HeldChildSignal&) = delete;
+  ~HeldChildSignal() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
   const sigset_t& before() const { return before_; }
 
  private:
   sigset_t before_{};
-  sigset_t dropped_{};
 };
 
 }  // namespace
@@ -102,10 +88,12 @@ pid_t start(const Child& child) {
   const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
       &actions, ::posix_spawn_file_actions_destroy);
   const std::vector<Fd> copies = arrange(actions, child);
-  if (child.signal_mask != nullptr) {
-    ::posix_spawnattr_setsigmask(&attributes, child.signal_mask);
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  }
+  const sigset_t defaults = IgnoredInterrupts::heeded_otherwise();
+  ::posix_spawnattr_setsigdefault(&attributes, &defaults);
+  if (child.signal_mask != nullptr) ::posix_spawnattr_setsigmask(&attributes, child.signal_mask);
+  ::posix_spawnattr_setflags(
+      &attributes,
+      POSIX_SPAWN_SETSIGDEF | (child.signal_mask != nullptr ? POSIX_SPAWN_SETSIGMASK : 0));
   pid_t pid = 0;
   check(::posix_spawn(&pid, path->c_str(), &actions, &attributes, c_strings(child.argv).data(),
                       child.environment != nullptr ? child.environment : environ),
@@ -123,8 +111,9 @@ int wait_for(pid_t child) {
 }
 
 int start_and_wait(Child child) {
-  const SignalShield shield;
-  child.signal_mask = &shield.before();
+  const IgnoredInterrupts ignored;
+  const HeldChildSignal held;
+  child.signal_mask = &held.before();
   return wait_for(start(child));
 }
 

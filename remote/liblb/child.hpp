@@ -19,7 +19,7 @@ struct Child {
 
 pid_t start(const Child& child);
 int wait_for(pid_t child);
-// Shields the calling thread from signals meanwhile, much as system(3) does.
+// Treats signals meanwhile as system(3) does.
 int start_and_wait(Child child);
 bool is_installed(std::string_view program);
 

@@ -6,15 +6,19 @@
 #include <climits>
 #include <utility>
 
+#include "base/processes.hpp"
+
 namespace lb::remote {
 namespace {
 
 // As much as a pipe takes without blocking or mixing it with other writers' bytes. The task's own
-// writes can no longer be told apart, but those that matter end in a newline.
-std::string_view atomic_piece(std::string_view bytes) {
+// writes can no longer be told apart, but those that matter end in a newline. A longer line
+// cannot stay whole in any case, and so may go at once where that does not block.
+std::string_view atomic_piece(std::string_view bytes, bool may_block) {
   if (bytes.size() <= PIPE_BUF) return bytes;
   const size_t newline = bytes.substr(0, PIPE_BUF).rfind('\n');
-  return bytes.substr(0, newline == std::string_view::npos ? PIPE_BUF : newline + 1);
+  if (newline != std::string_view::npos) return bytes.substr(0, newline + 1);
+  return bytes.substr(0, may_block ? PIPE_BUF : std::min(bytes.find('\n'), bytes.size() - 1) + 1);
 }
 
 }  // namespace
@@ -24,7 +28,8 @@ Sink::Sink(Link& link, int id, Fd fd, Sharing sharing)
   struct stat status {};
   ::fstat(this->fd(), &status);
   type_ = status.st_mode;
-  if (sharing_ == Sharing::kOwn) make_nonblocking(this->fd());
+  may_block_ = sharing_ == Sharing::kShared;
+  if (!may_block_) make_nonblocking(this->fd());
 }
 
 // Even with no events asked for, poll tells when the reader has gone.
@@ -42,6 +47,7 @@ void Sink::receive(const Frame& frame) {
   if (frame.kind == FrameKind::kEnd) source_ended_ = true;
   if (frame.kind == FrameKind::kData) {
     received_ += std::ssize(frame.payload);
+    if (received_ >= kBulkBegins && !std::exchange(bulk_, true)) prepare_for_bulk();
     if (!has_backlog()) widen_if_starved();
     const size_t written = has_backlog() ? 0 : write_some(frame.payload);
     if (finished()) {
@@ -91,10 +97,18 @@ size_t Sink::write_some(std::string_view bytes) {
 ssize_t Sink::write_once(std::string_view bytes) {
   if (S_ISSOCK(type_)) return wire::send_some(fd(), bytes);
   if (sharing_ == Sharing::kShared && !S_ISREG(type_)) {
-    if (events_now(fd(), POLLOUT) == 0) return 0;
-    bytes = atomic_piece(bytes);
+    if (may_block_ && events_now(fd(), POLLOUT) == 0) return 0;
+    bytes = atomic_piece(bytes, may_block_);
   }
   return ::write(fd(), bytes.data(), bytes.size());
+}
+
+// With a description of its own, it need not poll before each piece.
+void Sink::prepare_for_bulk() {
+  if (sharing_ == Sharing::kOwn || !S_ISFIFO(type_)) return;
+  widen_pipe(fd(), kBulkPiece);
+  const Fd own(::open(descriptor_path(fd()).c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+  may_block_ = !own || ::dup3(own.get(), fd(), O_CLOEXEC) < 0;
 }
 
 void Sink::wrote(int64_t count) {

@@ -38,6 +38,7 @@ class Sink : public Stream {
   ssize_t write_once(std::string_view bytes);
   void drain();
   void widen_if_starved();
+  void prepare_for_bulk();
 
   Sharing sharing_;
   mode_t type_ = 0;
@@ -47,6 +48,8 @@ class Sink : public Stream {
   int64_t unreported_ = 0;
   int64_t window_ = kStreamWindow;
   wire::Clock::time_point last_written_;
+  bool bulk_ = false;
+  bool may_block_ = false;
   bool owes_receipt_ = false;
   bool source_ended_ = false;
   bool dropped_ = false;

@@ -4,19 +4,6 @@
 #include <sys/stat.h>
 
 namespace lb::remote {
-namespace {
-
-// Large pipes are rationed for each user, so only a stream that has carried this much gets one.
-constexpr int64_t kBulkBegins = int64_t{1} << 20;
-
-// Returns the pipe's capacity, which is never lowered.
-int64_t widen_pipe(int pipe, int64_t size) {
-  const int before = ::fcntl(pipe, F_GETPIPE_SZ);
-  return before >= size ? before
-                        : std::max(before, ::fcntl(pipe, F_SETPIPE_SZ, static_cast<int>(size)));
-}
-
-}  // namespace
 
 Source::Source(Link& link, int id, Fd fd) : Stream(link, id, std::move(fd)) {
   make_nonblocking(this->fd());

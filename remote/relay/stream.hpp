@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fcntl.h>
+
 #include "base/descriptors.hpp"
 #include "remote/relay/link.hpp"
 
@@ -10,6 +12,15 @@ constexpr int64_t kStreamWindow = int64_t{2} << 20;
 // A sink that keeps running dry grants more, up to this, so that a long link stays full.
 constexpr int64_t kWidestWindow = int64_t{8} << 20;
 constexpr int64_t kPipeCapacity = int64_t{1} << 16;
+// Large pipes are rationed for each user, so only a stream that has carried this much gets one.
+constexpr int64_t kBulkBegins = int64_t{1} << 20;
+
+// Returns the pipe's capacity, which is never lowered.
+inline int64_t widen_pipe(int pipe, int64_t size) {
+  const int before = ::fcntl(pipe, F_GETPIPE_SZ);
+  return before >= size ? before
+                        : std::max(before, ::fcntl(pipe, F_SETPIPE_SZ, static_cast<int>(size)));
+}
 
 // One end of a flow of bytes between a descriptor here and one across the link.
 class Stream {

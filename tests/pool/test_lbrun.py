@@ -52,6 +52,10 @@ class Retry(PoolTest):
             self.check("lbrun --on any --retry 1 sh -c 'read a; echo $a'", "a\n", stdin=theirs)
             self.assertEqual(theirs.recv(9), b"b\n")
 
+    def test_the_late_output_of_children_arrives(self):
+        self.check("mkfifo go; { lbrun --on any --retry 1 sh -c '{ read a <go; echo late; } & echo early'; echo >go; } | cat",
+                   "early\nlate\n")
+
     def test_signals_reach_the_task(self):
         for number in (signal.SIGTERM, signal.SIGKILL):
             process = self.pool.start(["lbrun", "--on", "any", "--retry", "1", "sh", "-c", f"echo $$ >{number}; exec sleep 1000"])

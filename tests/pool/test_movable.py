@@ -176,3 +176,5 @@ class Movable(PoolTest):
             self.assertNotEqual(self.hosts(2)[1], "n2")
             self.let_finish(task)
         self.assertEqual(self.pool.run(["./task"]).stdout, "start 1\n")
+        script = "printf 'a\\nb\\n' | LB_RESTORE=/dev/null LB_SAVE=/dev/null ./task copy; echo $?"
+        self.assertEqual(self.pool.run(["sh", "-c", script]).stdout, "a\nb\n75\n")

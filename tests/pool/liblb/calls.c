@@ -84,7 +84,8 @@ static void signals(void) {
   CHECK(sigprocmask(SIG_SETMASK, &mask, NULL) == 0);
   CHECK(lb_system("kill -INT $PPID; LB_ON=n2 sh -c 'exit 9'") == 9 << 8);
   CHECK(lb_run(ARGV("grep", "-q", "SigBlk.*0800$", "/proc/self/status"), NULL) == 0);
-  CHECK(caught == (1 << SIGINT | 1 << SIGCHLD));
+  CHECK(lb_system("kill -QUIT $PPID; kill -INT $$") == SIGINT);
+  CHECK(caught == 1 << SIGCHLD);
   CHECK(sigprocmask(SIG_SETMASK, NULL, &mask) == 0 && sigismember(&mask, SIGUSR2));
   CHECK(!sigismember(&mask, SIGCHLD) && !sigismember(&mask, SIGQUIT));
   CHECK(signal(SIGINT, SIG_DFL) == note && signal(SIGPIPE, SIG_DFL) == SIG_DFL);

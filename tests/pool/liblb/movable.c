@@ -1,14 +1,25 @@
 /* The task of test_movable.py, in C. Its output stays in stdio's buffer until it moves or ends. */
 #include <lb.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-int main(void) {
+/* It is asked to move at every byte, and must not while stdio holds more of them. */
+static int copy(void) {
+  for (int byte; (byte = getchar()) != EOF; lb_checkpoint(NULL, 0)) {
+    putchar(byte);
+    raise(SIGURG);
+  }
+  return 0;
+}
+
+int main(int argc, char** argv) {
   void* saved;
   const ssize_t size = lb_resume(&saved);
   int starts = size == sizeof starts ? *(int*)saved : 0;
   if (size < 0 || (size == 0) != (saved == NULL)) return 1;
   free(saved);
+  if (argc > 1 && *argv[1] == 'c') return copy();
   printf("start %d\n", ++starts);
 
   FILE* log = fopen("log", "a");
