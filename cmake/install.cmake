@@ -3,7 +3,10 @@
 file(GLOB pages CONFIGURE_DEPENDS man/*.[1-8])
 foreach(page ${pages})
   string(REGEX MATCH ".$" section ${page})
-  install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+  # Links become copies, since the package compresses each page.
+  cmake_path(GET page FILENAME name)
+  file(REAL_PATH ${page} page)
+  install(FILES ${page} RENAME ${name} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
 endforeach()
 install(DIRECTORY completions/bash/ DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY completions/zsh/ DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)

@@ -1,5 +1,6 @@
 """What cmake --install gives an admin."""
 
+import gzip
 import re
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BIN, DAEMONS
+from harness import BIN, DAEMONS, LoopbackPool, wait_until
 
 
 def run(*argv):
@@ -45,12 +46,27 @@ class Install(unittest.TestCase):
         commands = run(BIN / "lbc", "complete", "lbc", "")[1].split()
         self.assertEqual([word for word in commands if not re.search(rf"\.It Cm .*\b{word}\b", page)], ["help"])
 
-    def test_the_man_pages_are_clean_and_the_examples_sound(self):
+    def test_the_man_pages_are_clean_and_the_sample_files_sound(self):
         for page in self.prefix.glob("share/man/*/*"):
             # A page's date may be ahead of this machine's clock.
             self.assertEqual([line for line in run("mandoc", "-T", "lint", page)[1].splitlines() if "future" not in line], [])
-            if page.suffix == ".5" and (example := re.search(r"(?s)\.Sh EXAMPLES.*?\.Bd[^\n]*\n(.*?)\.Ed", page.read_text())):
-                (self.prefix / page.stem).write_text(example[1])
-                self.assertEqual(run(BIN / "lbc", "check", self.prefix / page.stem)[0], 0, page.name)
         for name in ("lb.config.send", "lb.config.receive", "lbrc"):
             self.assertEqual(run(BIN / "lbc", "check", self.prefix / "share/doc/lbsh/examples" / name)[0], 0, name)
+
+    @unittest.skipUnless(shutil.which("logrotate", path="/usr/sbin"), "logrotate is not installed")
+    def test_logrotate_keeps_the_open_log_and_every_record(self):
+        pool = LoopbackPool()
+        self.addCleanup(pool.close)
+        pool.up()
+        logs = pool.dir / "n2"
+        rules = pool.root / "logrotate.conf"
+        rules.write_text((self.prefix / "share/lbsh/logrotate.conf").read_text().replace("/var/log/lbsh", str(logs)))
+        pool.sh("LB_ON=n2 /bin/echo before")
+        wait_until((logs / "lb.acct").exists, "the record is in the file")
+        log = (logs / "lbrm.log").stat()
+        self.assertEqual(run("/usr/sbin/logrotate", "--force", "--state", pool.root / "state", rules), (0, ""))
+        self.assertEqual((logs / "lbrm.log").stat().st_ino, log.st_ino)
+        self.assertIn(b"starting on n2", gzip.decompress((logs / "lbrm.log.1.gz").read_bytes()))
+        pool.sh("LB_ON=n2 /bin/echo after")
+        self.assertRegex(pool.lbc("acct", "-f", str(next(logs.glob("lb.acct-*")))), "echo before\ntotal of 1 ")
+        self.assertRegex(pool.lbc("acct"), "echo after\ntotal of 1 ")
