@@ -1,4 +1,4 @@
-"""lbrun --retry."""
+"""lbrun --retry, and the pipes that lbrun inherits."""
 
 import os
 import signal
@@ -67,3 +67,13 @@ class Retry(PoolTest):
     def test_bad_counts(self):
         for count in ("-1", "x", "", "1001"):
             self.assert_fails(self.pool.run(["lbrun", "--retry", count, "true"]), 2, "--retry takes a number from 0 to 1000")
+
+
+class SharedPipe(PoolTest):
+    def test_long_streams_keep_their_lines_whole(self):
+        writers = " ".join(f"lbrun --on any sh -c 'yes {letter * 999} | head -n 8000 | dd obs=1000 status=none' &" for letter in "abc")
+        self.check(f"{{ {writers} wait; }} | cut -c 1,999- | sort | uniq -c", "   8000 aa\n   8000 bb\n   8000 cc\n")
+
+    def test_a_long_stream_without_lines_arrives_and_its_reader_may_leave(self):
+        self.check("lbrun --on any head -c 9000000 /dev/zero | wc -c", "9000000\n")
+        self.check("{ lbrun --on any cat /dev/zero; echo $? >status; } | head -c 5000000 | wc -c; cat status", "5000000\n141\n")
