@@ -42,7 +42,7 @@ double Machine::pace(double tasks) const {
 
 // Never none: nothing says that others' tasks will ever end.
 size_t Machine::usual_slots() const {
-  return static_cast<size_t>(std::clamp(std::ceil(load_.ncpus - foreign_cpus_ - kNoise), 1.0, 1e6));
+  return static_cast<size_t>(std::clamp(std::ceil(load_.ncpus - others() - kNoise), 1.0, 1e6));
 }
 
 bool Machine::has_memory_for(double peak_kb) const {

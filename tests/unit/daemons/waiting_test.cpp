@@ -150,6 +150,23 @@ TEST_CASE_METHOD(Burst, "a machine that its owner takes up gets less") {
   CHECK(seconds_to_finish() < 1.08 * 12 / 2.125);
 }
 
+TEST_CASE_METHOD(Burst, "an owner gets CPUs back although our tasks had taken them all") {
+  report({{"a", {}}, {"b", {.ncpus = 8}}});
+  teach(kMine, {2'000'000});
+  const auto tasks_on_b = [&] {
+    return std::ranges::count(running, "b", [](const auto& each) { return each.second.machine; });
+  };
+  submit(kMine, 2, 300);
+  pass(3s);
+  REQUIRE(tasks_on_b() == 8);
+  owners_tasks["b"] = 4;
+  pass(15s);
+  CHECK(tasks_on_b() <= 6);  // a smaller crowd cannot be told from noise
+  owners_tasks["b"] = 0;
+  pass(5s);
+  CHECK(tasks_on_b() == 8);
+}
+
 TEST_CASE_METHOD(Burst, "sleeping tasks hold no slot, and a loop of them starts quickly") {
   submit({.words = {"/bin/sleep", "9"}, .anywhere = true}, kAsleep, 500);
   submit(kMine, 1, 5);
