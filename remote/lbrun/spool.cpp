@@ -10,11 +10,13 @@
 #include "base/descriptors.hpp"
 #include "base/paths.hpp"
 #include "base/processes.hpp"
+#include "remote/relay/stream.hpp"
 
 namespace lb::remote {
 namespace {
 
-constexpr size_t kBlock = 65536;  // what a new pipe holds
+constexpr size_t kBlock = 65536;         // what a new pipe holds
+constexpr size_t kWidestPipe = 1 << 20;  // that an ordinary user may have
 
 [[noreturn]] void fail(const std::string& what) {
   throw std::system_error(errno, std::generic_category(), what);
@@ -80,6 +82,7 @@ void RepeatedInput::rewind() {
   ::fcntl(pipe_.write.get(), F_SETFL, O_NONBLOCK | O_ASYNC);
   taken_ = 0;
   offered_ = 0;
+  widened_ = false;
 }
 
 void RepeatedInput::divert() {
@@ -94,6 +97,10 @@ pollfd RepeatedInput::interest() const {
 void RepeatedInput::feed() {
   if (!pipe_.write) return;
   settle();
+  if (copy_.write && taken_ >= kBulkBegins && !std::exchange(widened_, true)) {
+    for (const int pipe : {STDIN_FILENO, copy_.write.get(), pipe_.write.get()})
+      widen_pipe(pipe, kWidestPipe);
+  }
   const bool repeats = taken_ < kept_size_;
   if (offered_ > 0 || (!repeats && events_now(STDIN_FILENO, POLLIN) == 0)) return;
   const std::string block = repeats ? block_at(kept_, taken_) : peek();
@@ -115,7 +122,7 @@ std::string RepeatedInput::peek() {
       return ::recv(STDIN_FILENO, room, size, MSG_PEEK | MSG_DONTWAIT);
     });
   }
-  const ssize_t copied = ::tee(STDIN_FILENO, copy_.write.get(), kBlock, SPLICE_F_NONBLOCK);
+  const ssize_t copied = ::tee(STDIN_FILENO, copy_.write.get(), kWidestPipe, SPLICE_F_NONBLOCK);
   return copied > 0 ? read_some(copy_.read.get(), copied) : "";
 }
 

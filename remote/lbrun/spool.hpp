@@ -34,6 +34,7 @@ class RepeatedInput {
   off_t kept_size_ = 0;
   off_t taken_ = 0;     // by this run
   size_t offered_ = 0;  // in the run's pipe
+  bool widened_ = false;
   Pipe pipe_;
   Pipe copy_;
 };
