@@ -217,3 +217,4 @@ class Hosts(unittest.TestCase):
         self.try_all([each for each in EXAMPLES if each.page == "docs/admin.md"])
         self.shell("ssh hostb 'sed -i \"/NONE/d; s/ALLUSERS/USER root/\" /etc/lb.config.receive; lbc start'")
         self.assertEqual(self.shell("env -i LB_ON=hostb /usr/local/bin/lbsh -c /bin/hostname"), "hostb\n")
+        self.assertIn("link is not a regular file", self.shell("ln -s model link; ! lbc site renew hostb -o link 2>&1"))
