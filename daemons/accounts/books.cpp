@@ -5,9 +5,11 @@
 
 #include <fstream>
 
+#include "base/extend_file.hpp"
 #include "base/io.hpp"
 #include "base/paths.hpp"
 #include "daemons/config/guarded_files.hpp"
+#include "remote/relay/receipt.hpp"
 #include "remote/relay/stand_in.hpp"
 
 namespace lb::daemons {
@@ -19,6 +21,14 @@ bool ends_torn(int file) {
   return size > 0 && ::pread(file, &last, 1, size - 1) == 1 && last != '\n';
 }
 
+// The disk may fill up while the task runs. After a short line, its first block has the room.
+bool reserve_notes(int file, off_t used) {
+  constexpr off_t kSmallestBlock = 1024;
+  return used + remote::kRoomForNotes <= kSmallestBlock ||
+         ::fallocate(file, FALLOC_FL_KEEP_SIZE, used, remote::kRoomForNotes) == 0 ||
+         errno == EOPNOTSUPP;
+}
+
 }  // namespace
 
 Books::Books(const remote::MachineDir& dir)
@@ -28,7 +38,9 @@ Books::Books(const remote::MachineDir& dir)
 Fd Books::open_entry(const TaskRecord& record) const {
   const std::string path = path_from(folder_, record.id);
   Fd file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0600));
-  if (file && ::flock(file.get(), LOCK_EX) == 0 && write_all(file.get(), record_line(record)))
+  const std::string line = record_line(record);
+  if (file && ::flock(file.get(), LOCK_EX) == 0 && write_all(file.get(), line) &&
+      reserve_notes(file.get(), std::ssize(line)))
     return file;
   const int cause = errno;
   if (file) ::unlink(path.c_str());
@@ -38,11 +50,13 @@ Fd Books::open_entry(const TaskRecord& record) const {
 
 bool Books::is_held(const std::string& id) const {
   const Fd file(::open(path_from(folder_, id).c_str(), O_RDONLY | O_CLOEXEC));
-  return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0;
+  return file ? ::flock(file.get(), LOCK_SH | LOCK_NB) != 0 : errno != ENOENT;
 }
 
 std::optional<Entry> Books::entry(const std::string& id) const {
   const Fd file(::open(path_from(folder_, id).c_str(), O_RDONLY | O_CLOEXEC));
+  // While descriptors are short, a task must not drop out of the count.
+  if (!file && errno != ENOENT) return Entry{{.id = id}, true};
   struct stat status {};
   // An empty one may be about to be locked.
   if (::fstat(file.get(), &status) != 0 || status.st_size == 0) return std::nullopt;
@@ -80,7 +94,7 @@ void Books::settle() const {
   if (!lines.empty()) {
     // Opened anew each time, so the file may be moved away at any moment.
     const Fd file(::open(file_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
-    if (!file || !write_all(file.get(), (ends_torn(file.get()) ? "\n" : "") + lines) ||
+    if (!file || !extend_file(file.get(), (ends_torn(file.get()) ? "\n" : "") + lines) ||
         ::fsync(file.get()) != 0) {
       throw_errno(file_);
     }

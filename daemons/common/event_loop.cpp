@@ -54,13 +54,18 @@ void EventLoop::resolve(const std::string& host, uint16_t port,
   error_code is_name;
   if (const auto address = asio::ip::make_address(host, is_name); !is_name)
     return post([=] { done({endpoint_of({address, port})}); });
-  state_->resolver.async_resolve(
-      host, std::to_string(port), Resolver::numeric_service,
-      [done = std::move(done)](error_code /*error*/, const Resolver::results_type& results) {
-        std::vector<Endpoint> endpoints;
-        for (const auto& result : results) endpoints.push_back(endpoint_of(result.endpoint()));
-        done(std::move(endpoints));
-      });
+  try {
+    state_->resolver.async_resolve(
+        host, std::to_string(port), Resolver::numeric_service,
+        [done](error_code /*error*/, const Resolver::results_type& results) {
+          std::vector<Endpoint> endpoints;
+          for (const auto& result : results) endpoints.push_back(endpoint_of(result.endpoint()));
+          done(std::move(endpoints));
+        });
+  } catch (const boost::system::system_error&) {
+    // The resolver's thread could not be started.
+    post([done] { done({}); });
+  }
 }
 
 struct Watch::State : std::enable_shared_from_this<State> {

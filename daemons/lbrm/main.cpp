@@ -103,7 +103,7 @@ class ReceiveManager {
                        (task.origin == sender.machine ||
                         (sender.machine == daemon_.machine() && task.account == task.user));
       const bool shown = own || sender.uid == 0 || !daemon_.dir().is_site();
-      list.add(age / std::chrono::seconds(1), task.user, task.origin,
+      list.add(std::max<int64_t>(age / std::chrono::seconds(1), 0), task.user, task.origin,
                shown ? task.command : base_name(task.command),
                std::span(task.arguments).first(shown ? task.arguments.size() : 0));
     }

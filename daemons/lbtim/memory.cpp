@@ -54,6 +54,7 @@ void Memory::save() {
     install_file(path_, wire::encode(stored));
     failed_ = false;
   } catch (const std::system_error& error) {
+    changed_ = true;
     if (!std::exchange(failed_, true)) log_warning(error.what());
   }
 }

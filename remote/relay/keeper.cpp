@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include <list>
+#include <system_error>
 
 #include "remote/relay/lifeline.hpp"
 #include "remote/relay/process_state.hpp"
@@ -18,16 +19,18 @@ class Keeper {
         signals_(signals),
         last_(last),
         relay_(relays_.emplace_back(std::move(channel),
-                                    [this](const Frame& frame) { on_frame(frame); })) {}
+                                    [this](const Frame& frame) { on_frame(frame); })),
+        herald_{relay_.link().fd(), charge_.acceptance} {}
 
   bool run() {
-    note_start(charge_.token.get());
+    note_start(charge_.token.get(), start_time_);
     try {
       if (start()) {
         for (Relay& relay : relays_) relay.deliver_frames();
         while (review()) wait_and_serve();
       }
     } catch (const std::exception& error) {
+      if (!herald_.unsent.empty()) return refuse(error.what());
       give_up(error.what());
     }
     account_for_traffic();
@@ -49,7 +52,9 @@ class Keeper {
     FarTerminal* terminal = ends_->terminal();
     const int error =
         process_.start(charge_.task, charge_.launch.process, ends_->take_furnishings(),
-                       terminal != nullptr ? terminal->fd() : -1);
+                       terminal != nullptr ? terminal->fd() : -1, herald_);
+    if (!herald_.unsent.empty())
+      throw std::system_error(error, std::generic_category(), "it cannot start a process");
     if (error == 0) {
       probe_.emplace(process_.pid(),
                      last_.worked_for * (last_.program == charge_.task.program ? 2 : 0));
@@ -61,6 +66,13 @@ class Keeper {
       if (&relay != &relay_) relay.task_ended();
     }
     relay_.link().send({FrameKind::kNoExec, 0, error});
+    return false;
+  }
+
+  bool refuse(const std::string& reason) {
+    note_no_start(charge_.token.get());
+    charge_.token.reset();
+    write_all(herald_.socket, charge_.refusal(reason));
     return false;
   }
 
@@ -211,7 +223,7 @@ class Keeper {
   }
 
   void account_for_end(std::string_view outcome, int status) const {
-    note_end(charge_.token.get(), outcome, status, process_.consumption());
+    note_end(charge_.token.get(), start_time_, outcome, status, process_.consumption());
   }
 
   void account_for_traffic() { note_traffic(charge_.token.get(), traffic()); }
@@ -242,6 +254,8 @@ class Keeper {
   LastTask& last_;
   std::list<Relay> relays_;
   Relay& relay_;
+  TaskProcess::Herald herald_;
+  StartTime start_time_;
   Relay* from_writer_ = nullptr;
   Relay* to_reader_ = nullptr;
   Source* piped_output_ = nullptr;

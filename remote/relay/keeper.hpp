@@ -21,6 +21,10 @@ struct Charge {
   PipeEnd in;
   PipeEnd out;
   Fd token;  // its accounting entry; lbrm counts the task until that is ended or closed
+  // The origin gets one of these two. Only once the task has its process and its descriptors is it
+  // accepted, so a machine that is short of either costs nobody a result.
+  std::string acceptance;
+  std::function<std::string(const std::string& reason)> refusal;
 };
 
 // A task like the last one need not be looked at early, to find out whether it sleeps.

@@ -2,6 +2,7 @@
 // the entry, and the entry outlives both lbrm and the keeper.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 
@@ -20,9 +21,21 @@ struct Consumption {
   uint64_t blocks_written = 0;
 };
 
-void note_start(int entry);
+// All that a keeper writes fits in this.
+constexpr int kRoomForNotes = 512;
+
+// The end is reckoned from the start, so that nobody is charged for a jump of the clock.
+struct StartTime {
+  std::chrono::system_clock::time_point date = std::chrono::system_clock::now();
+  std::chrono::steady_clock::time_point instant = std::chrono::steady_clock::now();
+};
+
+void note_start(int entry, const StartTime& start);
+// Takes that back.
+void note_no_start(int entry);
 // `status` is as a shell shows it. A later call supersedes an earlier one.
-void note_end(int entry, std::string_view outcome, int status, const Consumption& used);
+void note_end(int entry, const StartTime& start, std::string_view outcome, int status,
+              const Consumption& used);
 void note_traffic(int entry, const Traffic& traffic);
 
 }  // namespace lb::remote

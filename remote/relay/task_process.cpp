@@ -24,6 +24,7 @@ struct Start {
   const wire::ProcessState& state;
   int terminal;
   pid_t group;  // 0 for a new one
+  TaskProcess::Herald& herald;
   int error = 0;
 };
 
@@ -49,17 +50,23 @@ bool lift(std::vector<Furnishing>& furnishings) {
   });
 }
 
+[[noreturn]] void fail(Start& start) {
+  start.error = errno;
+  ::_exit(127);
+}
+
 [[noreturn]] void become_task(Start& start) {
   ::setpgid(0, start.group);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (!write_all(start.herald.socket, start.herald.unsent)) fail(start);
+  start.herald.unsent = {};
   if (start.terminal >= 0) ::tcsetpgrp(start.terminal, ::getpgrp());
   for (const Furnishing& furnishing : start.furnishings) {
     for (const int number : furnishing.numbers) ::dup2(furnishing.fd.get(), number);
   }
   assume_process_state(start.state, signal_bit(SIGPIPE));
   ::execve(start.program.c_str(), start.argv.data(), start.environment.data());
-  start.error = errno;
-  ::_exit(127);
+  fail(start);
 }
 
 [[gnu::noinline]] pid_t spawn(Start& start) {
@@ -107,7 +114,7 @@ void add_to(Consumption& total, const rusage& used) {
 }  // namespace
 
 int TaskProcess::start(const wire::TaskRequest& task, const wire::ProcessState& state,
-                       std::vector<Furnishing> furnishings, int terminal) {
+                       std::vector<Furnishing> furnishings, int terminal, Herald& herald) {
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   began_ = wire::Clock::now();
   if (!lift(furnishings)) return EMFILE;
@@ -117,7 +124,8 @@ int TaskProcess::start(const wire::TaskRequest& task, const wire::ProcessState& 
               std::move(furnishings),
               state,
               terminal,
-              state.leads_group ? 0 : spare_group()};
+              state.leads_group ? 0 : spare_group(),
+              herald};
   pid_ = spawn(start);
 
   // A script without #! is the shell's to run.

@@ -14,9 +14,15 @@ class TaskProcess {
     wire::Usage usage;
   };
 
+  // What the new process sends just before it becomes the task.
+  struct Herald {
+    int socket = -1;
+    std::string_view unsent;
+  };
+
   // Returns 0, or the errno that kept the program from starting. All signals must be blocked.
   int start(const wire::TaskRequest& task, const wire::ProcessState& state,
-            std::vector<Furnishing> furnishings, int terminal);
+            std::vector<Furnishing> furnishings, int terminal, Herald& herald);
 
   pid_t pid() const { return pid_; }
   void signal(int number, bool whole_group) const;

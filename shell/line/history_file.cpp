@@ -7,12 +7,15 @@
 #include <algorithm>
 #include <span>
 
+#include "base/extend_file.hpp"
 #include "base/paths.hpp"
+#include "shell/line/history_format.hpp"
 
 namespace lb::shell {
 namespace {
 
-constexpr std::string_view kHeader = "#lbsh history 1\n";
+using namespace history_format;
+
 constexpr int64_t kDefaultSize = 100'000;
 constexpr int kLockTries = 200;
 constexpr useconds_t kLockPause = 5000;
@@ -40,30 +43,6 @@ Fd open_locked(const std::string& path, int flags) {
   }
   errno = EWOULDBLOCK;
   return {};
-}
-
-// Each with its newline. A line that starts with a tab continues the one before.
-std::vector<std::string_view> split_records(std::string_view text) {
-  if (text.starts_with(kHeader)) text.remove_prefix(kHeader.size());
-  std::vector<std::string_view> records;
-  for (size_t end = 0; (end = text.find('\n', end)) != std::string_view::npos;) {
-    if (text.substr(++end).starts_with('\t')) continue;
-    records.push_back(text.substr(0, end));
-    text.remove_prefix(std::exchange(end, 0));
-  }
-  return records;
-}
-
-std::string encode(std::string_view command) {
-  std::string record = command.starts_with('\t') ? " " : "";
-  for (const char c : command) record.append(1, c).append(c == '\n' ? "\t" : "");
-  return record + '\n';
-}
-
-std::string decode(std::string_view record) {
-  std::string command(record.substr(0, record.size() - 1));
-  for (size_t at = 0; (at = command.find('\n', at)) != std::string::npos;) command.erase(++at, 1);
-  return command;
 }
 
 // Under the lock. A file that another program made is never rewritten.
@@ -109,10 +88,10 @@ bool append_to_history_file(Shell& shell, const std::string& command) {
   char last = '\n';
   const bool was_cut_short =
       size > 0 && ::pread(file.get(), &last, 1, size - 1) == 1 && last != '\n';
-  return write_all(file.get(), std::string(size == 0       ? kHeader
-                                           : was_cut_short ? "\n"
-                                                           : "") +
-                                   encode(command));
+  return extend_file(file.get(), std::string(size == 0       ? kHeader
+                                             : was_cut_short ? "\n"
+                                                             : "") +
+                                     encode(command));
 }
 
 void forget_in_history_file(Shell& shell, const std::string& command) {

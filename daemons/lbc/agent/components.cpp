@@ -9,6 +9,7 @@
 #include "base/processes.hpp"
 #include "daemons/common/presence.hpp"
 #include "daemons/common/site_folders.hpp"
+#include "daemons/config/guarded_files.hpp"
 #include "daemons/lbc/agent/enquiry.hpp"
 #include "daemons/lbc/reach/children.hpp"
 
@@ -32,6 +33,10 @@ void start_component(const MachineDir& dir, const std::string& name, const std::
   const auto listens = [&] { return static_cast<bool>(wire::connect_to(dir.socket(name))); };
   await(seconds(30), [&] { return listens() || wire::wait_for(ending.get(), POLLIN, {}); });
   if (listens()) return;
+  // On a full disk, the daemon cannot have logged the cause.
+  const std::string trial = dir.file(name + ".trial");
+  if (!replace_file(trial, name)) throw_errno(name + " did not start: " + parent_path(trial));
+  ::unlink(trial.c_str());
   const std::string text = read_file(log).value_or("");
   const auto lines = split_words(text, "\n");
   throw std::runtime_error(name +

@@ -62,7 +62,8 @@ TEST_CASE("a record of the first format can be read, with fields that come later
         TaskRecord{.user = "joe", .command = "/bin/a b", .arguments = {"", "x=\n"}, .status = 3});
   CHECK(parse_entry(record_line(*record)) == record);
   CHECK(parse_entry(record_line(*record) + "status=4\nstatus=5")->status == 4);
-  CHECK_FALSE(parse_record("lbacct1 status=3 arg=end"));
+  CHECK_FALSE(parse_record("lbacct1 status=3 command=a arg=end"));
+  CHECK_FALSE(parse_record("lbacct1 status=3 start_us=5 end"));
   CHECK_FALSE(parse_record("lbacct2 status=3 end"));
   CHECK(record_line({.arguments = Words(100'000, "word")}).size() < 10'000);
 }
