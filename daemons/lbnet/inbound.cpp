@@ -1,5 +1,6 @@
 #include "daemons/lbnet/inbound.hpp"
 
+#include <cstring>
 #include <utility>
 
 #include "daemons/config/guarded_files.hpp"
@@ -87,6 +88,8 @@ void Inbound::deliver(Tunnel& tunnel, const Opening& opening) const {
   }
   const std::string name = opening.component == wire::kReceiveManager ? "lbrm" : "lblim";
   Fd local = wire::connect_to(daemon_.dir().socket(name));
+  if (!local && errno != ENOENT && errno != ECONNREFUSED)
+    return decline(wire::kUnreached, "its " + name + " cannot be reached: " + std::strerror(errno));
   if (!local && !is_meant_to_run(daemon_.dir(), name))
     return decline(wire::kForbidden, "it only sends, by its lbrc");
   if (!local) return decline(wire::kUnreached, "its " + name + " is not running");

@@ -57,6 +57,8 @@ void Outbound::carry(Departure departure) {
 void Outbound::dial(Departure departure) {
   const Roster roster = roster_or_empty(daemon_.dir().pool());
   const Member* member = roster.find(departure.machine);
+  if (roster.members.empty())
+    return turn_back(departure, wire::kUnreached, "lbnet cannot read the list of machines");
   if (member == nullptr)
     return turn_back(departure, wire::kForbidden, "the pool has no such machine");
   const auto route = routes_.emplace(routes_.end());
@@ -87,6 +89,10 @@ void Outbound::on_free(Routes::iterator route) {
   if (tunnel.peer() != route->machine)
     return tunnel.break_off("the certificate there is for " + tunnel.peer());
   if (route->waiting && !tunnel.check_against(roster_or_empty(daemon_.dir().pool()))) return;
+  // In TLS 1.3 the far end judges our certificate only after our handshake has ended. A request
+  // that it turned away unread would look like one that was lost while it ran.
+  if (std::exchange(route->is_new, false) && route->waiting && route->waiting->opening.is_request())
+    return tunnel.probe();
   Peer& peer = peers_[route->machine];
   peer.last_heard = std::max(peer.last_heard, tunnel.last_heard());
   if (route->waiting) {

@@ -36,6 +36,7 @@ class Outbound {
     Clock::time_point began = Clock::now();
     std::optional<AddressRace> dial;
     std::optional<Tunnel> tunnel;
+    bool is_new = true;
     bool was_warm = false;
     bool retired = false;
   };

@@ -22,6 +22,12 @@ std::string last_error() {
                            : "the connection was closed";
 }
 
+// SSL_get_error() would take what another connection has left in the queue for this one's.
+void forget_errors() {
+  errno = 0;
+  if (ERR_peek_error() != 0) ERR_clear_error();
+}
+
 void require(long result, const std::string& what) {
   if (result != 1) throw std::runtime_error(what + ": " + last_error());
 }
@@ -65,13 +71,13 @@ TlsStream::TlsStream(const TlsContext& context, int socket, bool dialled)
 }
 
 bool TlsStream::handshake() {
-  errno = 0;
+  forget_errors();
   return failure_.empty() && succeeded(SSL_do_handshake(ssl_.get()));
 }
 
 size_t TlsStream::read(std::span<char> room) {
   size_t count = 0;
-  errno = 0;
+  forget_errors();
   return failure_.empty() && succeeded(SSL_read_ex(ssl_.get(), room.data(), room.size(), &count))
              ? count
              : 0;
@@ -79,7 +85,7 @@ size_t TlsStream::read(std::span<char> room) {
 
 size_t TlsStream::write(std::string_view bytes) {
   size_t count = 0;
-  errno = 0;
+  forget_errors();
   return failure_.empty() && succeeded(SSL_write_ex(ssl_.get(), bytes.data(), bytes.size(), &count))
              ? count
              : 0;
@@ -87,7 +93,7 @@ size_t TlsStream::write(std::string_view bytes) {
 
 void TlsStream::flush() {
   BIO* buffered = SSL_get_wbio(ssl_.get());
-  errno = 0;
+  forget_errors();
   if (failure_.empty() && wants_room() && BIO_flush(buffered) <= 0 && !BIO_should_retry(buffered))
     failure_ = last_error();
 }
@@ -95,7 +101,11 @@ void TlsStream::flush() {
 bool TlsStream::succeeded(int result) {
   if (result == 1) return true;
   const int error = SSL_get_error(ssl_.get(), result);
-  if (error != SSL_ERROR_WANT_READ && error != SSL_ERROR_WANT_WRITE) failure_ = last_error();
+  if (error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE) return false;
+  failure_ = last_error();
+  const long verdict = SSL_get_verify_result(ssl_.get());
+  if (verdict != X509_V_OK) (failure_ += ": ") += X509_verify_cert_error_string(verdict);
+  if (verdict == X509_V_ERR_CERT_HAS_EXPIRED) failure_ += ", or this machine's clock is ahead";
   return false;
 }
 

@@ -52,8 +52,8 @@ Identity issue(const std::string& name, X509* issuer, EVP_PKEY* issuer_key, uint
     require(RAND_bytes(reinterpret_cast<unsigned char*>(&serial), sizeof serial) == 1);
   require(X509_set_version(certificate, X509_VERSION_3) == 1 &&
           ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate), serial) == 1 &&
-          // The machines' clocks may differ.
-          X509_gmtime_adj(X509_getm_notBefore(certificate), -kDay) != nullptr &&
+          // Since 1970: a machine whose clock is behind must not be shut out.
+          ASN1_TIME_set(X509_getm_notBefore(certificate), 0) != nullptr &&
           X509_gmtime_adj(X509_getm_notAfter(certificate), lifetime.count() * kDay) != nullptr &&
           X509_NAME_add_entry_by_NID(
               X509_get_subject_name(certificate), NID_commonName, MBSTRING_ASC,
