@@ -1,6 +1,7 @@
 #include "parser/extended_pattern.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -10,35 +11,32 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 constexpr int kDeepestGroup = 32;
 
-// The length of the escape, bracket expression or single byte that the source starts with.
-size_t unit_length(std::string_view source) {
-  if (source.front() == '\\') return std::min<size_t>(2, source.size());
-  std::string_view rest = source.substr(1);
-  return source.front() == '[' && Bracket::take(rest) ? source.size() - rest.size() : 1;
-}
-
-// If the source starts with a whole group, removes it and returns its alternatives.
-std::vector<std::string_view> take_group(std::string_view& source) {
-  if (source.size() < 3 || source[1] != '(' || std::string_view("?*+@!").find(source[0]) == kNone)
-    return {};
-  std::vector<std::string_view> alternatives;
-  size_t begin = 2;
-  int depth = 1;
-  for (size_t at = begin; at < source.size(); at += unit_length(source.substr(at))) {
-    depth += (source[at] == '(') - (source[at] == ')');
-    if (depth == 0 || (depth == 1 && source[at] == '|')) {
-      alternatives.push_back(source.substr(begin, at - begin));
-      begin = at + 1;
-    }
-    if (depth == 0) {
-      source.remove_prefix(begin);
-      return alternatives;
-    }
-  }
-  return {};
-}
-
 }  // namespace
+
+// An escape, a bracket expression or a single byte.
+struct ExtendedPattern::Unit {
+  std::string_view text;
+  size_t to_closer = 0;  // for a '(', how many units further its ')' is, if it has one
+};
+
+std::vector<ExtendedPattern::Unit> ExtendedPattern::units_of(std::string_view source) {
+  std::vector<Unit> units;
+  std::vector<size_t> open;
+  bool brackets_can_close = true;  // as in Pattern::compile()
+  while (!source.empty()) {
+    std::string_view rest = source.substr(source.front() == '\\' && source.size() > 1 ? 2 : 1);
+    if (source.front() == '[' && brackets_can_close && !Bracket::take(rest))
+      brackets_can_close = rest.size() < 1024;
+    if (source.front() == '(') open.push_back(units.size());
+    if (source.front() == ')' && !open.empty()) {
+      units[open.back()].to_closer = units.size() - open.back();
+      open.pop_back();
+    }
+    units.push_back({source.substr(0, source.size() - rest.size())});
+    source = rest;
+  }
+  return units;
+}
 
 class ExtendedPattern::Matcher {
  public:
@@ -76,7 +74,19 @@ class ExtendedPattern::Matcher {
     return {reached.begin(), reached.end()};
   }
 
+  // Groups within groups are asked the same again and again, which would take exponential time.
   Positions once(const Node& group, const Positions& from) const {
+    if (!group.is_inner) return try_alternatives(group, from);
+    std::set<size_t> all;
+    for (const size_t start : from) {
+      const auto [known, is_new] = known_.try_emplace({&group, start});
+      if (is_new) known->second = try_alternatives(group, {start});
+      all.insert(known->second.begin(), known->second.end());
+    }
+    return {all.begin(), all.end()};
+  }
+
+  Positions try_alternatives(const Node& group, const Positions& from) const {
     Positions all;
     for (const Nodes& alternative : group.alternatives) {
       Positions merged;
@@ -95,33 +105,35 @@ class ExtendedPattern::Matcher {
 
   std::string_view text_;
   Charset& charset_;
+  mutable std::map<std::pair<const Node*, size_t>, Positions> known_;
 };
 
-ExtendedPattern::Nodes ExtendedPattern::parse(std::string_view source, int depth) {
+ExtendedPattern::Nodes ExtendedPattern::parse(std::span<const Unit> units, int depth) {
   Nodes nodes;
   std::string piece;
   const auto end_piece = [&] {
     if (!piece.empty()) nodes.emplace_back().piece.compile(std::exchange(piece, {}));
   };
-  while (!source.empty()) {
-    const char first = source.front();
-    const auto alternatives =
-        depth < kDeepestGroup ? take_group(source) : std::vector<std::string_view>();
-    if (!alternatives.empty()) {
+  for (size_t at = 0; at < units.size(); ++at) {
+    const char first = units[at].text.front();
+    const size_t to_closer = at + 1 < units.size() ? units[at + 1].to_closer : 0;
+    if (to_closer > 0 && depth < kDeepestGroup && std::string_view("?*+@!").find(first) != kNone) {
       end_piece();
-      nodes.push_back({.group = first});
-      for (const std::string_view each : alternatives)
-        nodes.back().alternatives.push_back(parse(each, depth + 1));
-      continue;
-    }
-    const size_t length = unit_length(source);
-    if (first == '*') {
+      nodes.push_back({.group = first, .is_inner = depth > 2});
+      size_t begin = at + 2;
+      const size_t closer = at + 1 + to_closer;
+      for (at = begin;; at += units[at].to_closer + 1) {
+        if (at < closer && units[at].text != "|") continue;
+        nodes.back().alternatives.push_back(parse(units.subspan(begin, at - begin), depth + 1));
+        if (at == closer) break;
+        begin = at + 1;
+      }
+    } else if (first == '*') {
       end_piece();
       nodes.push_back({.is_star = true});
     } else {
-      piece += source.substr(0, length);
+      piece += units[at].text;
     }
-    source.remove_prefix(length);
   }
   end_piece();
   return nodes;
@@ -130,7 +142,7 @@ ExtendedPattern::Nodes ExtendedPattern::parse(std::string_view source, int depth
 std::shared_ptr<const ExtendedPattern> ExtendedPattern::compile(std::string_view source) {
   if (source.find('(') == kNone) return nullptr;
   auto pattern = std::make_shared<ExtendedPattern>();
-  pattern->nodes_ = parse(source, 0);
+  pattern->nodes_ = parse(units_of(source), 0);
   return std::ranges::any_of(pattern->nodes_, &Node::group) ? pattern : nullptr;
 }
 

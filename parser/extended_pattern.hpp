@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -27,12 +28,15 @@ class ExtendedPattern {
   struct Node {
     char group = 0;  // its operator, or 0 for a star or a piece
     bool is_star = false;
+    bool is_inner = false;  // deep within other groups
     Pattern piece;
     std::vector<Nodes> alternatives;
   };
+  struct Unit;
   class Matcher;
 
-  static Nodes parse(std::string_view source, int depth);
+  static std::vector<Unit> units_of(std::string_view source);
+  static Nodes parse(std::span<const Unit> units, int depth);
   static bool starts_with_period(const Nodes& nodes);
 
   Nodes nodes_;

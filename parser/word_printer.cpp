@@ -30,8 +30,8 @@ std::string print_parameter(const Parameter& parameter, bool quoted, bool text_f
   std::string text = "${" + name + (parameter.colon ? ":" : "");
   text += kOperators[static_cast<size_t>(parameter.op)];
   const Word& operand = parameter.operand.word;
-  text +=
-      quoted && parameter.is_test() ? print_quoted(operand, kInQuotedOperand) : print_word(operand);
+  const bool quotes_operand = quoted && (parameter.is_test() || parameter.op == Operator::Invalid);
+  text += quotes_operand ? print_quoted(operand, kInQuotedOperand) : print_word(operand);
   if (parameter.replaces() && !parameter.details->replacement.parts.empty())
     text += '/' + print_word(parameter.details->replacement);
   if (parameter.op == Operator::Substring) {
@@ -100,6 +100,10 @@ std::string print_word(const Word& word) {
     if (!part.quoted || part.kind >= Kind::Process) {
       set_quotes(false);
       text += literal ? std::string(part.text()) : print_expansion(word, i);
+      // A lone $ must not join what follows, as in $`a` or $"".
+      if (literal && text.ends_with('$') && i + 1 < word.parts.size() &&
+          (word.parts[i + 1].kind != Kind::Literal || word.parts[i + 1].text().empty()))
+        text.insert(text.size() - 1, 1, '\\');
     } else if (literal && !part.text().empty() && i > 0 &&
                word.parts[i - 1].is_unquoted_literal() && text.ends_with('$')) {
       // A quote here would start $'…'.

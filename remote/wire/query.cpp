@@ -1,5 +1,6 @@
 #include "remote/wire/query.hpp"
 
+#include <map>
 #include <utility>
 
 namespace lb::wire {
@@ -105,15 +106,19 @@ void write_placements(Message& message, std::span<const Placement> placements) {
 
 std::vector<Placement> read_placements(const Message& message) {
   std::vector<Placement> placements;
+  std::map<size_t, size_t> index_of_task;
   for (const Line& line : message.lines("PLAC")) {
+    if (!index_of_task.emplace(line.number<size_t>(0), placements.size()).second)
+      throw Error("task " + line.word(0) + " is placed twice");
     const bool here = line.word(1) == kLocal || line.word(1) == message.from.machine;
     placements.push_back({line.number<size_t>(0), here ? "" : line.word(1)});
   }
   for (const Line& line : message.lines("WHYx")) {
-    const auto found = std::ranges::find(placements, line.number<size_t>(0), &Placement::task);
-    if (found == placements.end()) throw Error("WHYx explains a task that was not placed");
-    found->counted = line.word(1) == "counted";
-    found->reason = join_words(line.words_from(2));
+    const auto found = index_of_task.find(line.number<size_t>(0));
+    if (found == index_of_task.end()) throw Error("WHYx explains a task that was not placed");
+    Placement& placement = placements[found->second];
+    placement.counted = line.word(1) == "counted";
+    placement.reason = join_words(line.words_from(2));
   }
   return placements;
 }

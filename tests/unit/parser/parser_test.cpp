@@ -55,6 +55,11 @@ TEST_CASE_METHOD(Fixture, "printing a script and parsing it again gives the same
   }
 }
 
+TEST_CASE_METHOD(Fixture, "a printed word gains no meaning") {
+  dialect.posix = true;
+  CHECK(print(*parse(": $`a` $\"\" \"${a b}\"")[0]) == ": \\$$(a) \\$'' \"${a b}\"");
+}
+
 TEST_CASE_METHOD(Fixture, "a damaged script parses or is refused, and leaves nothing behind") {
   aliases = {{"cmd", "a "}, {"a", "cmd { "}, {"b", "\n"}};
   int refused = 0;

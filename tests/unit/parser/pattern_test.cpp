@@ -93,4 +93,21 @@ TEST_CASE("a character is one byte, or in UTF-8 one valid sequence") {
   }
 }
 
+TEST_CASE("groups that are nested deeply, or never closed, take no time") {
+  Encoding bytes(false);
+  const std::string text(40, 'a');
+  std::string repeats = "a";
+  std::string negations = "a";
+  for (int depth = 0; depth < 30; ++depth) {
+    repeats = "*(" + repeats + ')';
+    negations = "!(*" + negations + ')';
+  }
+  CHECK(compiled(repeats).matches(text, bytes));
+  CHECK_FALSE(compiled(repeats).matches(text + 'b', bytes));
+  CHECK_FALSE(compiled(negations).matches(text, bytes));
+  std::string unclosed;
+  for (int count = 0; count < 20'000; ++count) unclosed += "[@(";
+  CHECK(compiled(unclosed).matches(unclosed, bytes));
+}
+
 }  // namespace lb::parser::test

@@ -63,6 +63,7 @@ TEST_CASE("pipes are written as in the paper") {
 TEST_CASE("the origin's own name in a reply means here") {
   const auto placements = read_placements(with_body("PLAC\n0 LOCL\n1 vangogh\n2 a"));
   CHECK(placements == std::vector<Placement>{{0, ""}, {1, "vangogh"}, {2, ""}});
+  CHECK_THROWS_WITH(read_placements(with_body("PLAC\n0 b\n0 c")), Contains("placed twice"));
 }
 
 TEST_CASE("senseless queries are refused") {
