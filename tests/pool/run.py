@@ -7,6 +7,7 @@ Exits with 77, which CTest shows as a skip, if every test was skipped.
 import os
 import pwd
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -34,7 +35,15 @@ def run_as_nobody(names):
                               user=nobody.pw_uid, group=nobody.pw_gid, extra_groups=[]).returncode
 
 
+def heed_signals():
+    """Under & or nohup these are ignored, and every shell and task of a test would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def main(arguments):
+    heed_signals()
     if arguments[:1] == ["--ordinary-user"]:
         return run_as_nobody(arguments[1:])
     result = unittest.TextTestRunner(verbosity=2).run(unittest.defaultTestLoader.loadTestsFromNames(arguments))
