@@ -13,6 +13,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(LBSH_WERROR "Treat compiler warnings as errors" OFF)
 option(LBSH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LBSH_FUZZ "With LBSH_SANITIZE and clang, link tests/fuzz with libFuzzer" OFF)
 option(LBSH_LTO "Optimise the shell across source files" ON)
 option(BUILD_TESTING "Build the tests" ON)
 
@@ -24,9 +25,7 @@ if(LBSH_WERROR)
   add_compile_options(-Werror)
 endif()
 if(LBSH_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=undefined
-                      -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
+  include(cmake/sanitizers.cmake)
 endif()
 
 include(GNUInstallDirs)

@@ -1,8 +1,8 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_subdirectory(unit)
+add_subdirectory(fuzz)
 add_subdirectory(pool)
-
 
 add_test(NAME spec
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/spec/run.py $<TARGET_FILE:lbsh>)
@@ -19,3 +19,7 @@ endif()
 
 add_executable(burn bench/pool/burn.cpp)
 set_target_properties(burn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+if(LBSH_SANITIZER_REPORTS)
+  add_subdirectory(sanitizers)
+endif()
