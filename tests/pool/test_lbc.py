@@ -1,5 +1,6 @@
 """Bringing pools up and down."""
 
+import fcntl
 import json
 import shutil
 import stat
@@ -46,6 +47,26 @@ class Loopback(LbcTest):
         for process in [pool.start(["lbc", "up", "--local", "3"]) for _ in range(3)]:
             self.assertEqual(finish(process).stdout, "The pool is up: n1 n2 n3\n")
         self.assertEqual(sorted(pool.processes().values()), sorted(DAEMONS * 3))
+
+    def test_a_machine_that_is_still_drained_is_pointed_out(self):
+        pool = self.use(LoopbackPool())
+        pool.up()
+        pool.lbc("drain", "n2")
+        pool.lbc("down")
+        self.assertRegex(pool.run(["lbc", "up", "--local", "3"]).stderr, "^lbc: n2: it is drained[^\n]*\n$")
+
+    def test_the_number_of_another_hosts_daemon_is_not_killed_here(self):
+        pool = self.use(LoopbackPool())
+        pool.lbc("up", "--local", "1")
+        pool.lbc("stop", "lbtim")
+        bystander = pool.start(["sleep", "1000"])
+        with (pool.dir / "n1/lbtim.pid").open("w") as lock:
+            fcntl.lockf(lock, fcntl.LOCK_EX)
+            print(bystander.pid, file=lock, flush=True)
+            self.assertIn("another host that shares", pool.run(["lbc", "down"]).stderr)
+        self.assertIsNone(bystander.poll())
+        bystander.kill()
+        finish(bystander)
 
     def test_a_dead_pool_is_shown_as_such(self):
         pool = self.use(LoopbackPool())

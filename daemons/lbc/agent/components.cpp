@@ -20,6 +20,21 @@ using remote::MachineDir;
 using std::chrono::seconds;
 using wire::Milliseconds;
 
+// Where hosts share the pool's folder, the lock may be another host's, and its number here that of
+// some other process.
+std::optional<pid_t> daemon_here(const MachineDir& dir, const std::string& name) {
+  const auto pid = running_daemon(dir, name);
+  if (!pid) return pid;
+  const auto status = process_status(*pid);
+  const std::string command_line = read_file(proc_path(*pid, "cmdline")).value_or("");
+  if ((status && status->name == name) ||
+      command_line.find('\0' + dir.pool() + '\0') != std::string::npos)
+    return pid;
+  if (!running_daemon(dir, name)) return std::nullopt;
+  throw std::runtime_error("its daemons run on another host that shares " + dir.pool() +
+                           "; run lbc there, or set LB_DIR to another folder");
+}
+
 void start_component(const MachineDir& dir, const std::string& name, const std::string& file) {
   const Lbrc lbrc = load_lbrc(dir);
   const auto named = lbrc.programs.find(name);
@@ -55,7 +70,7 @@ Components all_components() { return {std::begin(kDaemons), std::end(kDaemons)};
 void start_components(const MachineDir& dir, const Components& names, const std::string& file) {
   for (const std::string& name : all_components()) {
     if (!contains(names, name)) continue;
-    if (!running_daemon(dir, name)) {
+    if (!daemon_here(dir, name)) {
       start_component(dir, name, file);
       await_answer(dir, name);
     } else if (!file.empty()) {
@@ -67,14 +82,14 @@ void start_components(const MachineDir& dir, const Components& names, const std:
 void stop_components(const MachineDir& dir, const Components& names) {
   std::vector<pid_t> daemons;
   for (const std::string& name : names) {
-    if (const auto pid = running_daemon(dir, name)) daemons.push_back(*pid);
+    if (const auto pid = daemon_here(dir, name)) daemons.push_back(*pid);
   }
   see_off(daemons);
 }
 
 void reload_components(const MachineDir& dir, const Components& names) {
   for (const std::string& name : names) {
-    if (const auto pid = running_daemon(dir, name)) ::kill(*pid, SIGHUP);
+    if (const auto pid = daemon_here(dir, name)) ::kill(*pid, SIGHUP);
   }
   for (const std::string& name : names) await_answer(dir, name);
 }

@@ -58,6 +58,8 @@ void listen_step(const MachineDir& dir, const wire::Message& orders, wire::Messa
     ::unlink(dir.file(kReceiverMarker).c_str());
   }
   start_components(dir, {"lbnet"});
+  if (status_of(drain_marker(dir)))
+    reply.section("NOTE").add("it is drained, and takes no tasks until 'lbc resume'");
   reply.add("PORT", read_file(dir.file(kPortFile)).value_or(""), remote::host_name());
   reply.add("ADDR", own_addresses());
   reply.add("SEES", orders.find("PROB") == nullptr || status_of(orders.value("PROB")));
