@@ -41,8 +41,8 @@ std::string dump(const Word& word) {
     } else if (part.kind == WordPart::Kind::Array) {
       for (const Assignment& element : part.as<ArrayLiteral>().elements) text += dump(element);
     } else if (part.kind == WordPart::Kind::Process) {
-      text += number(part.as<ProcessSubstitution>().reads) +
-              test::dump(*part.as<ProcessSubstitution>().body);
+      const auto& process = part.as<ProcessSubstitution>();
+      text += number(process.reads) + (process.body ? test::dump(*process.body) : "");
     } else if (part.kind == WordPart::Kind::Arithmetic) {
       text += dump(part.as<Arithmetic>().text);
     } else if (part.kind == WordPart::Kind::Substitution && part.as<Substitution>().body) {
