@@ -27,13 +27,13 @@ bool has_smallest_table() {
 
 }  // namespace
 
-Fd duplicate(int fd) { return Fd(::fcntl(fd, F_DUPFD_CLOEXEC, 0)); }
+Fd duplicate(int fd, int lowest) { return Fd(::fcntl(fd, F_DUPFD_CLOEXEC, lowest)); }
 
 Fd duplicate_high(int fd, std::span<const int> avoided) {
   for (const int lowest : {731, 131, 31}) {
-    Fd copy(::fcntl(fd, F_DUPFD_CLOEXEC, lowest));
+    Fd copy = duplicate(fd, lowest);
     while (copy && std::ranges::count(avoided, copy.get()) > 0)
-      copy.reset(::fcntl(fd, F_DUPFD_CLOEXEC, copy.get() + 1));
+      copy = duplicate(fd, copy.get() + 1);
     if (copy) return copy;
   }
   return {};

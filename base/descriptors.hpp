@@ -10,7 +10,7 @@
 namespace lb {
 
 // The copies are closed on exec.
-Fd duplicate(int fd);
+Fd duplicate(int fd, int lowest = 0);
 // At a number that scripts are unlikely to use, and that is none of `avoided`.
 Fd duplicate_high(int fd, std::span<const int> avoided = {});
 void close_all_but(std::vector<int> kept);

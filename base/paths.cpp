@@ -67,25 +67,46 @@ std::vector<std::string> list_directory(const std::string& path) {
   return names;
 }
 
-std::optional<std::string> find_program(std::string_view name, std::string_view search_path) {
-  for (const std::string_view directory : split_words(search_path, ":")) {
-    std::string path = path_from(directory, name);
-    const auto status = status_of(path);
-    if (status && S_ISREG(status->st_mode) && ::access(path.c_str(), X_OK) == 0) return path;
-  }
-  return std::nullopt;
+std::string read_start(const std::string& path, size_t most) {
+  const Fd file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file) return "";
+  std::string start(most, '\0');
+  start.resize(std::max<ssize_t>(::pread(file.get(), start.data(), most, 0), 0));
+  return start;
+}
+
+bool is_executable_file(const std::string& path) {
+  const auto status = status_of(path);
+  return status && S_ISREG(status->st_mode) &&
+         ::faccessat(AT_FDCWD, path.c_str(), X_OK, AT_EACCESS) == 0;
+}
+
+std::optional<std::string> find_program(std::string_view name, std::string_view folders) {
+  std::optional<std::string> found;
+  if (folders.empty()) return found;
+  search_path(folders, name, [&](std::string_view /*folder*/, const std::string& path) {
+    if (is_executable_file(path)) found = path;
+    return found.has_value();
+  });
+  return found;
 }
 
 std::string sibling_program(std::string_view name) {
   return path_from(parent_path(read_link("/proc/self/exe").value_or("")), name);
 }
 
-bool replace_file(const std::string& path, std::string_view contents) {
+bool replace_file(const std::string& path, std::string_view contents, const FileTerms& terms) {
+  constexpr auto kSameGroup = static_cast<gid_t>(-1);
   std::string draft = path + ".XXXXXX";
   Fd file(::mkostemp(draft.data(), O_CLOEXEC));
   if (!file) return false;
-  if (write_all(file.get(), contents) && ::close(file.release()) == 0 &&
+  if (write_all(file.get(), contents) &&
+      (terms.mode == 0600 || ::fchmod(file.get(), terms.mode) == 0) &&
+      (!terms.owner || ::fchown(file.get(), *terms.owner, kSameGroup) == 0) &&
+      (!terms.durable || ::fsync(file.get()) == 0) && ::close(file.release()) == 0 &&
       ::rename(draft.c_str(), path.c_str()) == 0) {
+    if (terms.durable)
+      ::fsync(Fd(::open(parent_path(path).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
     return true;
   }
   const int cause = errno;

@@ -50,17 +50,8 @@ void throw_errno(const std::string& what) {
 }
 
 void install_file(const std::string& path, std::string_view contents, mode_t mode, uid_t owner) {
-  std::string draft = path + ".XXXXXX";
-  const Fd file(::mkostemp(draft.data(), O_CLOEXEC));
-  if (file && write_all(file.get(), contents) && ::fchmod(file.get(), mode) == 0 &&
-      (owner == ::geteuid() || ::fchown(file.get(), owner, kSameGroup) == 0) &&
-      ::rename(draft.c_str(), path.c_str()) == 0) {
-    return;
-  }
-  const int cause = errno;
-  if (file) ::unlink(draft.c_str());
-  errno = cause;
-  throw_errno(path);
+  const auto other_owner = owner != ::geteuid() ? std::optional(owner) : std::nullopt;
+  if (!replace_file(path, contents, {mode, other_owner, true})) throw_errno(path);
 }
 
 void install_folder(const std::string& path, mode_t mode, uid_t owner) {

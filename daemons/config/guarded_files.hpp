@@ -20,7 +20,7 @@ std::string read_guarded_file(const std::string& path, Guard guard = Guard::kUnw
 
 // These throw std::system_error.
 [[noreturn]] void throw_errno(const std::string& what);
-// Readers see the old file or the new one, with its final mode and owner.
+// Readers see the old file or the new one, with its final mode and owner, also after a power cut.
 void install_file(const std::string& path, std::string_view contents, mode_t mode = 0600,
                   uid_t owner = ::geteuid());
 // Makes it if it is missing, and gives it this mode and owner either way.

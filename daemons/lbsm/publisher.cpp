@@ -1,9 +1,9 @@
 #include "daemons/lbsm/publisher.hpp"
 
-#include <system_error>
+#include <cstring>
 #include <utility>
 
-#include "daemons/config/guarded_files.hpp"
+#include "base/paths.hpp"
 
 namespace lb::daemons {
 
@@ -57,13 +57,10 @@ void Publisher::write() {
       std::ranges::min_element(lapses_, {}, [](const auto& notice) { return notice.second; });
   if (first != lapses_.end())
     timer_.after(std::chrono::ceil<Milliseconds>(first->second - written_), [this] { write(); });
-  try {
-    install_file(daemon_.dir().eligible_list(), board_.text(),
-                 daemon_.dir().is_site() ? 0644 : 0600);
-    failed_ = false;
-  } catch (const std::system_error& error) {
-    if (!std::exchange(failed_, true)) log_warning(error.what());
-  }
+  const std::string path = daemon_.dir().eligible_list();
+  const bool written = replace_file(path, board_.text(), {daemon_.dir().is_site() ? 0644U : 0600U});
+  if (!written && !failed_) log_warning(path + ": " + std::strerror(errno));
+  failed_ = !written;
 }
 
 }  // namespace lb::daemons

@@ -11,7 +11,7 @@
 namespace lb::shell {
 namespace {
 
-std::string find_program(Shell& shell, const std::string& name, bool standard_path) {
+std::string locate(Shell& shell, const std::string& name, bool standard_path) {
   return standard_path ? search_program(kStandardPath, name) : shell.programs.find(name);
 }
 
@@ -52,7 +52,7 @@ std::vector<Description> describe(Shell& shell, const std::string& name, Program
                   return false;
                 });
   } else if (all.empty()) {
-    add_program(shell, find_program(shell, name, programs == Programs::FirstStandard), all);
+    add_program(shell, locate(shell, name, programs == Programs::FirstStandard), all);
   }
   return all;
 }
@@ -114,7 +114,7 @@ Outcome builtin_command(Shell& shell, Args args) {
 
   const Builtin* builtin = shell.symbols.intern(command[0]).builtin;
   if (!builtin) {
-    return run_external(shell, find_program(shell, command[0], standard_path), command, {},
+    return run_external(shell, locate(shell, command[0], standard_path), command, {},
                         Then::Continue);
   }
   return run_as_regular(shell, *builtin, command);

@@ -4,10 +4,12 @@
 
 #include <cerrno>
 
+#include "base/descriptors.hpp"
+
 namespace lb::shell {
 namespace {
 
-Fd private_copy(int fd) { return Fd(::fcntl(fd, F_DUPFD_CLOEXEC, Descriptors::kFirstPrivate)); }
+Fd private_copy(int fd) { return duplicate(fd, Descriptors::kFirstPrivate); }
 
 bool move_aside(Fd& fd) {
   Fd moved = private_copy(fd.get());

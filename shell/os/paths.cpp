@@ -7,8 +7,6 @@
 #include <cstdlib>
 #include <memory>
 
-#include "base/paths.hpp"
-
 namespace lb::shell {
 
 bool is_directory(const std::string& path) {

@@ -6,18 +6,13 @@
 
 namespace lb::shell {
 
-bool is_executable_file(const std::string& path) {
-  return is_regular_file(path) && may_access(path, X_OK);
-}
-
 std::string search_program(std::string_view folders, const std::string& name) {
   if (name.empty() || name.find('/') != std::string::npos) return name;
+  if (auto program = find_program(name, folders)) return std::move(*program);
   std::string found;
   search_path(folders, name, [&](std::string_view /*folder*/, const std::string& path) {
-    if (!is_regular_file(path)) return false;
-    const bool executable = may_access(path, X_OK);
-    if (executable || found.empty()) found = path;
-    return executable;
+    if (is_regular_file(path)) found = path;
+    return !found.empty();
   });
   return found;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/paths.hpp"
 #include "shell/state/symbols.hpp"
 
 namespace lb::shell {
@@ -15,7 +16,6 @@ constexpr std::string_view kStandardPath =
 // The first executable file of that name; failing that, the first that is not executable, so that
 // running it tells why; failing that, empty. A name with a slash is its own result.
 std::string search_program(std::string_view folders, const std::string& name);
-bool is_executable_file(const std::string& path);
 
 // Remembers where PATH led, until PATH is assigned or the file is gone.
 class ProgramCache {
