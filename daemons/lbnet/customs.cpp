@@ -14,7 +14,7 @@ std::string Customs::prohibition(const wire::Message& message, const std::string
   const std::string& component = message.to.component;
   if (component != wire::kReceiveManager && component != wire::kLoadManager)
     return "only LBRM and LIMx can be reached on another machine";
-  if (!sends_ && message.find("PIPE") == nullptr) return "this machine only receives, by its lbrc";
+  if (!sends_ && message.value("PIPE").empty()) return "this machine only receives, by its lbrc";
   if (!rules_.problem.empty()) return "the send file is unusable: " + rules_.problem;
   if (std::string reason = outside_placement(lower_case(message.to.machine)); !reason.empty())
     return reason;

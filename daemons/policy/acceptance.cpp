@@ -14,6 +14,24 @@ std::optional<Program> program_of(const wire::TaskRequest& task, const std::stri
                                                   : task.program);
 }
 
+// The files that the keeper may run. It looks along the task's PATH for a program that is missing.
+std::vector<Program> programs_meant_by(const wire::TaskRequest& task, const std::string& directory,
+                                       const FindProgram& find_program) {
+  std::vector<Program> programs;
+  const auto add = [&](const std::optional<Program>& found) {
+    if (found) programs.push_back(*found);
+    return false;
+  };
+  add(program_of(task, directory, find_program));
+  if (contains(task.program, '/') && !programs.empty()) return programs;
+  add(find_program(path_from(directory, task.program)));
+  search_path(find_variable(task.environment, "PATH").value_or(kDefaultSearchPath),
+              base_name(task.program), [&](std::string_view /*folder*/, const std::string& path) {
+                return add(find_program(path_from(directory, path)));
+              });
+  return programs;
+}
+
 // A task passes a list of checks; the first that fails decides.
 class Trial {
  public:
@@ -162,12 +180,13 @@ Decision judge_user(const ReceiveConfig& config, const Circumstances& circumstan
 const Name* find_barred(const std::vector<Name>& barred, const wire::TaskRequest& task,
                         const std::string& directory, const FindProgram& find_program) {
   if (barred.empty()) return nullptr;
-  const auto program = program_of(task, directory, find_program);
+  const std::vector<Program> programs = programs_meant_by(task, directory, find_program);
   for (const Name& name : barred) {
     const auto listed = find_program(name.text);
+    const auto is_listed = [&](const Program& program) { return program.is(*listed); };
     const std::string_view bare = base_name(name.text);
     if (bare == base_name(task.program) || bare == base_name(task.argv[0]) ||
-        (program && listed && program->is(*listed))) {
+        (listed && std::ranges::any_of(programs, is_listed))) {
       return &name;
     }
   }

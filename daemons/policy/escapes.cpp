@@ -29,6 +29,9 @@ constexpr std::string_view kScriptVariables[] = {
     "PERLLIB=",           "PYTHONPATH=", "PYTHONHOME=",   "PYTHONUSERBASE=",
     "RUBYOPT=",           "RUBYLIB=",    "NODE_OPTIONS=", "NODE_PATH=",
     "JAVA_TOOL_OPTIONS=", "GREP=",       "DIFF=",         "CMP="};
+// GCC reads a file of specs, which name its passes, from the first; -flto runs make.
+constexpr std::string_view kCompilerVariables[] = {"LIBRARY_PATH=", "MAKE=", "MAKEFILES="};
+
 // GCC takes --name for -fname, and abbreviations of its long options.
 constexpr std::string_view kCompilerOptions[] = {"-wrapper",
                                                  "-B",
@@ -119,8 +122,10 @@ bool is_escape(std::string_view program, std::string_view word, bool first) {
 
 std::optional<std::string> way_to_other_program(const wire::TaskRequest& task,
                                                 const Program& program, bool is_script) {
+  const bool compiles = remote::is_compiler(task.argv[0]) || remote::is_compiler(program.real_name);
   for (const std::string& entry : task.environment) {
     if (begins_with_one_of(entry, kVariables) ||
+        (compiles && begins_with_one_of(entry, kCompilerVariables)) ||
         (is_script && begins_with_one_of(entry, kScriptVariables))) {
       return entry.substr(0, entry.find('='));
     }

@@ -66,7 +66,8 @@ class Control(PoolTest):
                          {"lbnet": "running", "lblim": "running", "lbrm": "running", "lbtim": "off", "lbsm": "off"})
         self.check("LB_ON=n2 seq 3 | LB_ON=n2 tac", "3\n2\n1\n")
         self.assert_fails(self.pool.sh("LB_ON=n3 /bin/true"), 126, "it only sends")
-        self.assertIn("only receives", self.pool.talk("n2", "lbnet", "FROM USER n2\nTOxx LBRM n1\nEXEC\n0 true\nENDx\n"))
+        for request in ("EXEC\n0 true", "PIPE %\nEXEC\n0 true"):
+            self.assertIn("only receives", self.pool.talk("n2", "lbnet", f"FROM USER n2\nTOxx LBRM n1\n{request}\nENDx\n"))
 
     def test_a_bad_lbrc_is_not_applied(self):
         lbrc = self.write(self.pool.dir / "n2" / "lbrc", "RUN lbrm\nRUN lbxx\n")
