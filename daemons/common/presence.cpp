@@ -29,10 +29,11 @@ Fd take_daemon_lock(const remote::MachineDir& dir, std::string_view daemon) {
   struct flock whole {
     F_WRLCK, SEEK_SET
   };
-  if (file && ::fcntl(file.get(), F_OFD_SETLK, &whole) != 0 && errno == EAGAIN) {
+  const bool locked = file && ::fcntl(file.get(), F_OFD_SETLK, &whole) == 0;
+  if (file && !locked && (errno == EAGAIN || errno == EACCES)) {
     throw std::runtime_error(std::string(daemon) + " is running on " + dir.machine() + " already");
   }
-  if (!file || ::ftruncate(file.get(), 0) != 0 ||
+  if (!locked || ::ftruncate(file.get(), 0) != 0 ||
       !write_all(file.get(), std::to_string(::getpid()) + '\n')) {
     throw std::system_error(errno, std::generic_category(), path);
   }

@@ -29,6 +29,15 @@ Lineage lineage_under(std::string_view controller, const CgroupFiles& files) {
   return lineage;
 }
 
+// A group's list holds only its own threads, and under version 2 only the leaves have any.
+void append_threads(const std::string& folder, const char* list, std::string& threads) {
+  const auto own = read_file(path_from(folder, list));
+  if (!own) return;
+  threads += *own;
+  for (const std::string& name : list_directory(folder))
+    append_threads(path_from(folder, name), list, threads);
+}
+
 }  // namespace
 
 std::optional<double> number_in(const std::string& path, size_t index, std::string_view label) {
@@ -77,8 +86,8 @@ std::optional<double> CpuQuota::stalled_seconds() const {
 
 double CpuQuota::runnable_threads() const {
   constexpr size_t kMostLookedAt = 128;
-  const std::string text =
-      read_file(folder_ + (accounting_folder_.empty() ? "/cgroup.threads" : "/tasks")).value_or("");
+  std::string text;
+  append_threads(folder_, accounting_folder_.empty() ? "cgroup.threads" : "tasks", text);
   const auto threads = split_words(text, "\n");
   const size_t stride = threads.size() / kMostLookedAt + 1;
   double runnable = 0;
@@ -97,8 +106,12 @@ std::optional<double> cgroup_free_kb(const CgroupFiles& files) {
   std::optional<double> least;
   for (const std::string& group : groups) {
     const std::string memory = files.root + (is_version1 ? "/memory" : "") + group + "/memory.";
+    const auto bound = [&](const char* name) {
+      return number_in(memory + name, 0).value_or(kUnlimited);
+    };
+    // Above memory.high a group is not killed, but it crawls.
     const double limit =
-        number_in(memory + (is_version1 ? "limit_in_bytes" : "max"), 0).value_or(kUnlimited);
+        is_version1 ? bound("limit_in_bytes") : std::min(bound("max"), bound("high"));
     if (limit >= kUnlimited) continue;
     const auto used = number_in(memory + (is_version1 ? "usage_in_bytes" : "current"), 0);
     const auto cache =

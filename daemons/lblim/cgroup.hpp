@@ -26,7 +26,7 @@ class CpuQuota {
   std::optional<double> used_seconds() const;
   // For which its tasks have wanted more than they got.
   std::optional<double> stalled_seconds() const;
-  // Of the group itself, not of those beneath it.
+  // Of the group and those beneath it, but for this process.
   double runnable_threads() const;
 
   bool operator==(const CpuQuota&) const = default;
