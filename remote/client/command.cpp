@@ -27,8 +27,7 @@ std::string reason_to_stay(const Command& command, const std::string& this_machi
   if (wish == Wish::kPinned) return "";
   if (command.program.empty()) return "it was not found";
   if (shares_job_slots(command)) return "it shares make's job slots";
-  const auto option = machine_dependent_option(command.argv);
-  return option ? in_quotes(*option) + " depends on the machine" : "";
+  return objection_to_words(command.argv);
 }
 
 uint64_t input_size(std::span<const std::string> argv, bool has_own_input) {

@@ -102,8 +102,9 @@ wire::Verdict Job::conclude(Stage& stage, Offer& offer, wire::Launch launch,
   if (!answer.accepted()) return answer.verdicts[0];
   trace(stage);
   line_.announce(query_.job, stage.task, placed_task(stage));
-  stand_in_for({stage.machine, caller_, stage.command.argv, std::move(launch), answer.started,
-                plumbing, line_.fd(), [&](const wire::Usage& usage) { line_.report(usage); },
+  stand_in_for({stage.machine, caller_, stage.command.argv, std::move(stage.request->claims),
+                std::move(launch), answer.started, plumbing, line_.fd(),
+                [&](const wire::Usage& usage) { line_.report(usage); },
                 [&](const Activity& activity) { line_.report(activity); }},
                std::move(offer.take_channels()[0]), signals);
 }

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <set>
+
 #include "base/paths.hpp"
 #include "base/words.hpp"
 #include "remote/files/system.hpp"
@@ -26,12 +28,13 @@ class Hash {
   uint64_t value_ = 0;
 };
 
-// Everything beneath a path, in a fixed order. Links to files are followed, links to folders not.
+// Everything beneath a path, in a fixed order. Links are followed, into each folder once.
 struct Listing {
   std::vector<std::string> files;
   Hash names;
   Hash stamps;
   uint64_t bytes = 0;
+  std::set<std::pair<dev_t, ino_t>> folders;
 
   bool too_large() const { return files.size() > kMostFiles || bytes > kMostBytes; }
 
@@ -40,7 +43,7 @@ struct Listing {
     if (S_ISREG(status.st_mode)) {
       files.push_back(path);
       bytes += status.st_size;
-    } else if (S_ISDIR(status.st_mode)) {
+    } else if (S_ISDIR(status.st_mode) && folders.emplace(status.st_dev, status.st_ino).second) {
       add_folder(path);
     }
   }
@@ -55,7 +58,7 @@ struct Listing {
       names.add(path);
       if (S_ISLNK(status.st_mode)) {
         names.add(read_link(path).value_or(""));
-        if (::stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) continue;
+        if (::stat(path.c_str(), &status) != 0) continue;
       }
       add(path, status);
     }
@@ -88,8 +91,7 @@ struct Known {
   bool current = false;
 };
 
-Known recall(const std::string& path, const struct stat& status, const Notes& notes) {
-  const auto note = notes.recall("digest " + path);
+Known known_from(const std::optional<Notes::Note>& note, const struct stat& status) {
   if (!note) return {};
   const auto words = split_words(note->text, " ");
   if (words.size() < 2) return {};
@@ -97,24 +99,28 @@ Known recall(const std::string& path, const struct stat& status, const Notes& no
           words[0] == stamp_of(status) && (!S_ISDIR(status.st_mode) || note->age < kFolderTrust)};
 }
 
-}  // namespace
-
-std::string remembered_digest(const std::string& path, const Notes& notes) {
+std::string current_digest(const std::string& path, const std::optional<Notes::Note>& note) {
   const auto status = status_of(path);
-  const Known known = status ? recall(path, *status, notes) : Known();
+  const Known known = status ? known_from(note, *status) : Known();
   return known.current ? known.digest : "";
 }
 
+}  // namespace
+
 std::string customary_digest(const std::string& path, const Notes& notes) {
-  return notes.recall("digest " + path) ? digest_of(path, notes) : "";
+  const auto note = notes.recall("digest " + path);
+  if (!note) return "";
+  const std::string digest = current_digest(path, note);
+  return digest.empty() ? digest_of(path, notes) : digest;
 }
 
 std::string digest_of(const std::string& path, const Notes& notes) {
-  if (std::string digest = remembered_digest(path, notes); !digest.empty()) return digest;
-  const Fd turn = notes.hold("digest " + path);
+  const std::string key = "digest " + path;
+  if (std::string digest = current_digest(path, notes.recall(key)); !digest.empty()) return digest;
+  const Fd turn = notes.hold(key);
   const auto status = status_of(path);
   if (!status || !(S_ISREG(status->st_mode) || S_ISDIR(status->st_mode))) return "";
-  Known known = recall(path, *status, notes);
+  Known known = known_from(notes.recall(key), *status);
   if (known.current) return known.digest;
 
   Listing listing;
@@ -122,8 +128,7 @@ std::string digest_of(const std::string& path, const Notes& notes) {
   if (listing.stamps.text() != known.deep_stamp) {
     known.digest = listing.too_large() ? "" : hash_contents(listing);
   }
-  notes.write("digest " + path,
-              stamp_of(*status) + ' ' + listing.stamps.text() + ' ' + known.digest);
+  notes.write(key, stamp_of(*status) + ' ' + listing.stamps.text() + ' ' + known.digest);
   return known.digest;
 }
 

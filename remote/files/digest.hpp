@@ -8,10 +8,7 @@ namespace lb::remote {
 
 // Empty if it cannot be read, or is too large to compare.
 std::string digest_of(const std::string& path, const Notes& notes);
-// Empty unless it is known without reading the contents.
-std::string remembered_digest(const std::string& path, const Notes& notes);
-// The same, but brought up to date if it was ever needed before, which spares the receiver a
-// question.
+// Empty unless it was ever needed before. Then it spares the receiver a question.
 std::string customary_digest(const std::string& path, const Notes& notes);
 
 }  // namespace lb::remote

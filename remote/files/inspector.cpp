@@ -2,7 +2,7 @@
 
 #include "base/paths.hpp"
 #include "remote/files/digest.hpp"
-#include "remote/files/named_paths.hpp"
+#include "remote/files/refresh.hpp"
 #include "remote/files/system.hpp"
 
 namespace lb::remote {
@@ -28,20 +28,29 @@ Inspector::Inspector(const MachineDir& dir, MountTable& mounts, std::string orig
 
 std::string Inspector::check(const FileClaim& claim) {
   if (!same_kernel_) refresh_path(claim.path);
+  return compare(claim);
+}
+
+std::string Inspector::compare(const FileClaim& claim) {
   const auto here = status_of(claim.path);
   if (claim.need == Need::kAbsent) return here ? in_quotes(claim.path) + " exists only there" : "";
   if (!here) return not_shared(claim.path);
-  return claim.need != Need::kSame || prove_same(claim, *here) ? "" : not_shared(claim.path);
+  if (claim.need == Need::kSame && !prove_same(claim, *here)) return not_shared(claim.path);
+  // As under a read-only mount, or with other groups.
+  if (rights_at(claim.path, claim.needed_rights) != claim.rights)
+    return "the user has other rights to " + in_quotes(claim.path) + " there";
+  return "";
 }
 
 std::string Inspector::check(const wire::TaskRequest& task) {
   if (!task.system.empty()) {
-    const std::string system = system_signature(task.environment);
+    const std::string system = signature_for(task.program, task.environment);
     if (system != task.system) return "its system is " + system + ", not " + task.system;
   }
+  if (!same_kernel_) refresh_claimed(task.claims);
   std::vector<FileClaim> copies;
   for (const FileClaim& claim : task.claims) {
-    if (std::string reason = check(claim); !reason.empty()) return reason;
+    if (std::string reason = compare(claim); !reason.empty()) return reason;
     const auto mount = claim.with_mounts ? unclaimed_mount(claim, task.claims) : std::nullopt;
     if (claim.need == Need::kCopy) {
       const auto here = status_of(claim.path);
@@ -59,7 +68,7 @@ bool Inspector::is_same(const struct stat& here, uint64_t device, uint64_t inode
 }
 
 std::string Inspector::proof_key(const struct stat& here, uint64_t device) const {
-  return "shared " + origin_kernel_ + ' ' + std::to_string(device) + ' ' +
+  return "shared " + origin_kernel_ + ' ' + std::to_string(device) + ' ' + kernel_id() + ' ' +
          std::to_string(here.st_dev);
 }
 

@@ -27,6 +27,7 @@ class Inspector {
   std::string check(const wire::TaskRequest& task);
 
  private:
+  std::string compare(const wire::FileClaim& claim);
   bool is_same(const struct stat& here, uint64_t device, uint64_t inode) const;
   std::string proof_key(const struct stat& here, uint64_t device) const;
   std::optional<bool> recall_proof(const std::string& key) const;

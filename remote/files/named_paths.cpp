@@ -1,11 +1,7 @@
 #include "remote/files/named_paths.hpp"
 
-#include <fcntl.h>
-
 #include <climits>
-#include <set>
 
-#include "base/fd.hpp"
 #include "base/paths.hpp"
 #include "base/words.hpp"
 #include "remote/files/system.hpp"
@@ -43,16 +39,6 @@ void add_candidate(std::string_view word, std::vector<std::string>& paths) {
   if (word[0] == '-') add_glued(word, paths);
 }
 
-void refresh_once(const std::string& path, std::set<std::string>& done) {
-  if (is_kernel_path(path) || !done.insert(path).second) return;
-  if (const std::string parent = parent_path(path); parent != path) refresh_once(parent, done);
-  // Opening a named pipe or a device would be felt by others.
-  const auto status = status_of(path);
-  if (status && (S_ISDIR(status->st_mode) || S_ISREG(status->st_mode))) {
-    const Fd opened(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> paths_in_word(std::string_view word) {
@@ -82,19 +68,6 @@ std::vector<std::string> paths_in_environment(std::span<const std::string> envir
     }
   }
   return paths;
-}
-
-void refresh_path(const std::string& path) {
-  std::set<std::string> done;
-  refresh_once(path, done);
-}
-
-void refresh_command(std::span<const std::string> argv) {
-  std::set<std::string> done;
-  refresh_once(".", done);
-  for (const std::string& word : argv) {
-    for (const std::string& path : paths_in_word(word)) refresh_once(path, done);
-  }
 }
 
 }  // namespace lb::remote

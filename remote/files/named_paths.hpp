@@ -14,9 +14,4 @@ std::vector<std::string> paths_in_word(std::string_view word);
 // The entries of PATH, LD_LIBRARY_PATH, CPATH and their like.
 std::vector<std::string> paths_in_environment(std::span<const std::string> environment);
 
-// An NFS client trusts what it has cached of a name for up to a minute. Opening each folder on the
-// way, and then the file, makes it ask the server.
-void refresh_path(const std::string& path);
-void refresh_command(std::span<const std::string> argv);
-
 }  // namespace lb::remote

@@ -1,28 +1,39 @@
 // What is known of particular programs' command lines. `argv[0]` names the program.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "remote/files/use.hpp"
+
 namespace lb::remote {
 
 using Argv = std::span<const std::string>;
 
+enum class Family { kUnknown, kReader, kChecksum, kSort, kCompressor, kConverter, kCompiler };
+
+// A compiler is also known under names such as x86_64-linux-gnu-gcc-12.
+Family family_of(std::string_view program);
+inline bool is_compiler(std::string_view name) { return family_of(name) == Family::kCompiler; }
+
 // getopt_long takes any unambiguous beginning of an option's name.
 bool abbreviates(std::string_view word, std::string_view option, size_t shortest);
-// Also under names such as x86_64-linux-gnu-gcc-12.
-bool is_compiler(std::string_view program);
-// An option that makes the result depend on the machine, such as -march=native.
-std::optional<std::string> machine_dependent_option(Argv argv);
-// False only if the program is known to leave the file in that argument as it is.
-bool may_write(Argv argv, size_t index);
-// The files from which the program reads more arguments or file names; "-" is standard input.
-std::vector<std::string> list_files(Argv argv);
-// The programs, headers and libraries that a compiler uses without being told.
-std::vector<std::string> toolchain_of(const std::string& compiler, Argv argv,
-                                      std::string_view search_path);
+// With the arguments that the program takes from variables such as XZ_OPT.
+std::vector<std::string> with_implied_arguments(Argv argv,
+                                                std::span<const std::string> environment);
+
+// Why these words give another result on another machine, as -march=native does, or "".
+std::string objection_to_words(Argv argv);
+// Of the paths in each argument. It is kRead only if the program is known to do no more.
+std::vector<Use> uses_of(Argv argv);
+// Of the files that the program is told of in a list.
+Use use_of_operands(Argv argv);
+// The files from which it reads file names; "-" is standard input.
+std::vector<std::string> name_lists(Argv argv);
+// The programs that it looks for in PATH.
+std::vector<std::string> helpers_of(Argv argv);
+bool shows_local_time(Argv argv);
 
 }  // namespace lb::remote

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/auxv.h>
 #include <sys/sysmacros.h>
 #include <sys/utsname.h>
 
@@ -11,6 +12,7 @@
 #include "base/io.hpp"
 #include "base/paths.hpp"
 #include "base/words.hpp"
+#include "remote/files/programs.hpp"
 
 namespace lb::remote {
 namespace {
@@ -46,6 +48,16 @@ std::string signature_with(std::span<const std::string> locales) {
   return signature;
 }
 
+// Libraries choose their arithmetic by these, and a fused multiply-add rounds otherwise.
+std::string vector_units() {
+#ifdef __x86_64__
+  return std::string(__builtin_cpu_supports("avx2") ? "AVX2" : "no AVX2") +
+         (__builtin_cpu_supports("fma") ? ", FMA" : ", no FMA");
+#else
+  return "processor " + std::to_string(::getauxval(AT_HWCAP));
+#endif
+}
+
 // The kernel writes a blank, a newline or a backslash in a name as three octal digits.
 std::string unescape_mount(std::string_view field) {
   std::string path;
@@ -71,10 +83,12 @@ bool is_kernel_path(std::string_view path) {
          (is_beneath(path, "/dev") && !is_beneath(path, "/dev/shm"));
 }
 
-bool names_descriptor(std::string_view path) {
-  if (path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr") return true;
-  const std::string folder = parent_path(path);
-  return (folder == "/dev/fd" || folder == "/proc/self/fd") && to_number<int>(base_name(path));
+std::optional<int> named_descriptor(std::string_view path) {
+  constexpr std::string_view kStandard[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+  if (const auto* name = std::ranges::find(kStandard, path); name != std::end(kStandard))
+    return static_cast<int>(name - kStandard);
+  const bool is_numbered = path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/");
+  return is_numbered ? to_number<int>(path.substr(path.find("/fd/") + 4)) : std::nullopt;
 }
 
 std::optional<std::string> universal_device(const struct stat& status) {
@@ -88,6 +102,15 @@ std::optional<std::string> universal_device(const struct stat& status) {
 
 bool is_universal_device(std::string_view path) {
   return std::ranges::find(kUniversalDevices, path, &Device::path) != std::end(kUniversalDevices);
+}
+
+int rights_at(const std::string& path, int wanted) {
+  if (wanted == 0 || ::access(path.c_str(), wanted) == 0) return wanted;
+  int rights = 0;
+  for (const int right : {R_OK, W_OK, X_OK}) {
+    if ((wanted & right) != 0 && ::access(path.c_str(), right) == 0) rights |= right;
+  }
+  return rights;
 }
 
 std::string stamp_of(const struct stat& status) {
@@ -117,6 +140,12 @@ std::string system_signature(std::span<const std::string> environment) {
   thread_local std::pair<std::string, std::string> last;
   if (last.second.empty() || last.first != sources) last = {sources, signature_with(locales)};
   return last.second;
+}
+
+std::string signature_for(std::string_view program, std::span<const std::string> environment) {
+  const bool rounds = family_of(program) == Family::kConverter;
+  return system_signature(environment) + " with group " + std::to_string(::getegid()) +
+         (rounds ? " and " + vector_units() : "");
 }
 
 const std::vector<std::string>& MountTable::points() {

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "remote/files/inspector.hpp"
-#include "remote/files/named_paths.hpp"
+#include "remote/files/refresh.hpp"
 #include "remote/relay/hand_over.hpp"
 #include "remote/relay/keeper.hpp"
 
@@ -19,6 +19,14 @@ using wire::Refusal;
 using wire::Verdict;
 
 constexpr wire::Milliseconds kPipePatience = std::chrono::seconds(30);
+
+// The script goes on meanwhile, and may have given the name to another file since the check.
+Fd reopen(const Description& file) {
+  constexpr int kKeptFlags = O_ACCMODE | O_APPEND | O_SYNC | O_DIRECT | O_PATH;
+  Fd fd(::open(file.path.c_str(), (file.flags & kKeptFlags) | O_NOCTTY | O_CLOEXEC));
+  struct stat status {};
+  return ::fstat(fd.get(), &status) == 0 && status.st_ino == file.inode ? std::move(fd) : Fd();
+}
 
 // All that a process keeps from one request to the next.
 struct Recollection {
@@ -198,16 +206,13 @@ class Reception {
 
   // Returns the reason to refuse, or "".
   std::string reopen_files(Charge& charge, wire::Started& started) {
-    constexpr int kKeptFlags = O_ACCMODE | O_APPEND | O_SYNC | O_DIRECT | O_PATH;
     for (size_t i = 0; i < charge.launch.descriptions.size(); ++i) {
       const Description& file = charge.launch.descriptions[i];
       if (file.kind != Description::Kind::kFile) continue;
       const bool shared =
           inspector_.check({wire::FileClaim::Need::kSame, file.path, file.device, file.inode})
               .empty();
-      if (Fd fd(shared ? ::open(file.path.c_str(), (file.flags & kKeptFlags) | O_NOCTTY | O_CLOEXEC)
-                       : -1);
-          fd) {
+      if (Fd fd = shared ? reopen(file) : Fd()) {
         ::lseek(fd.get(), file.offset, SEEK_SET);
         charge.files[i] = std::move(fd);
       } else if (charge.launch.must_be_exact && (file.flags & O_ACCMODE) != O_WRONLY) {

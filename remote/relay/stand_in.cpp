@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "remote/client/movable.hpp"
-#include "remote/files/named_paths.hpp"
+#include "remote/files/refresh.hpp"
 #include "remote/relay/origin_ends.hpp"
 #include "remote/relay/process_state.hpp"
 #include "remote/relay/whereabouts.hpp"
@@ -129,11 +129,13 @@ class StandIn {
     if (::sigismember(&pending, SIGCONT) != 1) forward(SIGCONT, false);
   }
 
-  // The task's children still hold its descriptors. A copy of this process serves them.
+  // The task's children still hold its descriptors. A copy of this process serves them, or
+  // this one while no copy can be had.
   void linger() {
     sentinel_.dismiss();
-    if (::fork() != 0) end();
-    lingering_ = true;
+    const pid_t copy = ::fork();
+    if (copy > 0) end();
+    lingering_ = copy == 0;
   }
 
   [[noreturn]] void end() {
@@ -154,6 +156,7 @@ class StandIn {
 
   void refresh_files() const {
     refresh_command(task_.argv);
+    refresh_claimed(task_.claims);
     for (const wire::Description& description : task_.launch.descriptions) {
       if (description.kind == wire::Description::Kind::kFile) refresh_path(description.path);
     }

@@ -19,6 +19,7 @@ struct RemoteTask {
   std::string machine;
   Caller caller;
   std::vector<std::string> argv;
+  std::vector<wire::FileClaim> claims;
   wire::Launch launch;
   wire::Started started;
   Plumbing plumbing;

@@ -163,6 +163,18 @@ class Surveyor {
   unsigned terminal_ = 0;
 };
 
+// As /dev/fd/3, a file can be emptied and rewound. The pipe that may stand for it cannot.
+bool is_reopened_by_name(const Description& file, const wire::TaskRequest& task) {
+  const auto is_named = [&](int number) {
+    return number > STDERR_FILENO && std::ranges::any_of(task.argv, [&](const std::string& word) {
+             return word.ends_with("/fd/" + std::to_string(number));
+           });
+  };
+  struct stat status {};
+  return (file.flags & O_ACCMODE) != O_RDONLY && std::ranges::any_of(file.numbers, is_named) &&
+         ::fstat(file.numbers[0], &status) == 0 && S_ISREG(status.st_mode);
+}
+
 }  // namespace
 
 Survey survey_descriptors(const Plumbing& plumbing) {
@@ -175,13 +187,18 @@ Survey survey_descriptors(const Plumbing& plumbing) {
   return surveyor.finish();
 }
 
-// cat and grep refuse to read the file that they write, but could not recognise it behind a pipe.
 std::string objection_to(const Survey& survey, const wire::TaskRequest& task) {
   for (const Description& output : survey.descriptions) {
+    if (is_reopened_by_name(output, task)) return "it opens a file anew by its descriptor's name";
     if (output.kind != Kind::kOutput) continue;
-    for (const wire::FileClaim& claim : task.claims) {
-      if (claim.device == output.device && claim.inode == output.inode)
-        return in_quotes(claim.path) + " is also its output";
+    // cat and grep refuse to read the file that they write, but could not tell behind a pipe.
+    const auto is_output = [&](const auto& file) {
+      return file.device == output.device && file.inode == output.inode;
+    };
+    if (const auto claim = std::ranges::find_if(task.claims, is_output); claim != task.claims.end())
+      return in_quotes(claim->path) + " is also its output";
+    for (const Description& input : survey.descriptions) {
+      if (input.kind == Kind::kFile && is_output(input)) return "its input is also its output";
     }
   }
   return survey.inexact;

@@ -11,17 +11,24 @@ constexpr size_t kMostTasks = 256;
 constexpr std::string_view kNeedNames[] = {"same", "copy", "absent", "exists"};
 
 Line claim_line(const FileClaim& claim) {
-  return Line::of(claim.path, kNeedNames[static_cast<size_t>(claim.need)], claim.device,
-                  claim.inode, claim.with_mounts, claim.digest);
+  Line line = Line::of(claim.path, kNeedNames[static_cast<size_t>(claim.need)], claim.device,
+                       claim.inode, claim.with_mounts, claim.digest);
+  if (claim.needed_rights == 0) return line;
+  line.add(claim.needed_rights);
+  line.add(claim.rights);
+  return line;
 }
 
 FileClaim read_claim(const Line& line, size_t first) {
+  const bool has_rights = line.size() > first + 6;
   return {line.choice<FileClaim::Need>(first + 1, kNeedNames),
           line.word(first),
           line.number<uint64_t>(first + 2),
           line.number<uint64_t>(first + 3),
           line.flag(first + 4),
-          line.word(first + 5)};
+          line.word(first + 5),
+          has_rights ? line.number<int>(first + 6) : 0,
+          has_rights ? line.number<int>(first + 7) : 0};
 }
 
 Line pipe_line(const PipePlan& pipe) {

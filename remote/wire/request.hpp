@@ -21,6 +21,8 @@ struct FileClaim {
   uint64_t inode = 0;
   bool with_mounts = false;  // a folder in which every mount must have a claim of its own
   std::string digest;        // for kCopy, if the origin has it at hand
+  int needed_rights = 0;     // of R_OK, W_OK and X_OK
+  int rights = 0;            // those of them that the user has on the origin
 
   bool operator==(const FileClaim&) const = default;
 };

@@ -1,5 +1,6 @@
 """A command moves only where it will find the very same files."""
 
+import re
 import shutil
 import socket
 import tempfile
@@ -22,6 +23,22 @@ class Loopback(PoolTest):
 
     def test_so_do_options_that_ask_about_the_machine(self):
         self.assert_stays("c++ -march=native --version", "depends on the machine")
+        self.assert_stays("XZ_OPT=-M90% xz >/dev/null", "depends on the machine")
+
+    def test_and_a_lock_on_a_descriptor(self):
+        self.check("exec 9>lock; LB_ON=any flock 9; flock -n lock true || echo held", "held\n")
+
+    def test_and_an_output_file_that_is_opened_anew(self):
+        for name, number in (("/dev/stdout", 1), ("/dev/fd/3", 3)):
+            self.check(f"echo old >out; echo new | LB_ON=any sort -o {name} {number}>>out; cat out", "new\n")
+
+    def test_and_a_source_that_cannot_be_read_beforehand(self):
+        self.assert_stays("cc -E -x c - >/dev/null", "its source cannot be read")
+
+    def test_lbrun_finds_the_program_that_exec_would(self):
+        (self.work / "seq").write_text("#!/bin/sh\necho own\n")
+        (self.work / "seq").chmod(0o755)
+        self.check("PATH=:$PATH lbrun --on any seq 1", "own\n")
 
     def test_and_names_that_come_from_the_input(self):
         self.assert_stays("sort --files0-from=- 2>/dev/null || :", "reads file names from its input")
@@ -33,6 +50,7 @@ class Loopback(PoolTest):
     def test_and_a_command_that_names_its_own_output(self):
         self.assert_stays("echo text >log; cat log >>log || :", "is also its output")
         self.assert_stays("cat log >>log | :", "is also its output")
+        self.assert_stays("ulimit -f 100; cat <log >>log || :", "is also its output")
 
     def test_a_redirection_may_use_any_number(self):
         numbers = [*range(3, 40), *range(731, 740)]
@@ -104,10 +122,59 @@ class OneKernel(PoolTest):
     def test_a_list_of_checksums(self):
         self.assert_stays(f"LB_ON=local md5sum {self.private}/file >sums; md5sum -c sums", "is not shared")
 
+    def test_names_with_blanks_in_lists(self):
+        (self.private / "folder").mkdir()
+        (self.work / "a b").symlink_to(self.private)
+        self.assert_stays("LB_ON=local md5sum --tag 'a b/file' >sums; md5sum -c sums", "is not shared")
+        self.assert_stays("echo '\"-Ia b/folder\"' >list; cc --version @list", "is not shared")
+
+    def test_headers_that_the_command_does_not_name(self):
+        (self.private / "file").write_text("int here;\n")
+        (self.work / "include").mkdir()
+        (self.work / "include" / "link.h").symlink_to(self.private / "file")
+        (self.work / "include" / "deep.h").write_text(f'#include "../../{self.private.name}/file"\n')
+        for source in (f'#include "{self.private}/file"', "#include <link.h>", "#include <deep.h>",
+                       "#define NAME <link.h>\n#include NAME"):
+            with self.subTest(source):
+                (self.work / "main.c").write_text(source)
+                self.check("LB_ON=any cc -E -P -Iinclude main.c", "int here;\n")
+        (self.work / "include" / "shared.h").touch()
+        self.assert_moves("echo '#include <shared.h>' >main.c; cc -c -Iinclude main.c")
+
+    def test_nor_does_it_name_the_files_behind_a_library(self):
+        (self.work / "main.c").write_text("int main() {}\n")
+        self.check(f"LB_ON=local; cc -c main.c -o {self.private}/main.o; ar rcT libthin.a {self.private}/main.o;"
+                   f"ar rc {self.private}/lib.a {self.private}/main.o; ln -s {self.private}/lib.a liblink.a", "")
+        for words in ("libthin.a", "-L. -llink", "-L . -Wl,-l:liblink.a"):
+            with self.subTest(words):
+                self.assert_stays(f"cc {words}", "is not shared")
+
+    def test_the_same_files_with_other_rights(self):
+        (self.work / "file").write_text("text\n")
+        shutil.copy("/bin/true", self.work)
+        self.mount("b", "--bind", "-o", "noexec", self.work, self.work)
+        self.assert_stays("./true", "other rights")
+        self.assert_moves("gzip -k file")
+        self.mount("b", "--bind", "-o", "ro", self.work, self.work)
+        self.assert_stays("xz file", "other rights")
+
+    def test_another_group(self):
+        self.check("setpriv --regid 4321 --keep-groups lbrun --on any touch made; stat -c %g made", "4321\n")
+
     def test_unshared_paths_in_the_environment(self):
         for name in ("TMPDIR", "CPATH", "LD_LIBRARY_PATH", "PATH"):
             with self.subTest(name):
                 self.assert_stays(f"{name}={self.private} /bin/true", "is not shared")
+
+    def test_an_unshared_home_matters_unless_the_program_is_known_to_do_without(self):
+        self.assert_stays(f"HOME={self.private} seq 1", "is not shared")
+        self.assert_moves(f"HOME={self.private} sort")
+
+    def test_a_keeper_notices_a_mount_between_two_tasks(self):
+        (self.work / "sub").mkdir()
+        mount = f"LB_ON=b mount -t tmpfs tmpfs {self.work}/sub"
+        self.addCleanup(self.pool.testbed, "run", "b", "umount", "--lazy", self.work / "sub")
+        self.assert_stays(f"/bin/true; /bin/true; {mount}; seq 1", "sub' is not shared")
 
     def test_an_unshared_program(self):
         self.assert_stays(f"{self.private}/true", "is not shared")
@@ -144,7 +211,19 @@ class OneKernel(PoolTest):
         self.replace("/usr/bin/seq", b"\0")
         self.assert_stays("seq 1", "seq' differs")
 
-    def test_so_does_a_system_file_unless_it_may_be_written(self):
+    def test_and_if_its_libraries_are(self):
+        listing = self.pool.run(["ldd", shutil.which("xz")]).stdout
+        library = re.search(r"/\S*liblzma\S*", listing)[0]
+        self.replace(library)
+        self.assert_moves("xz >/dev/null")
+        self.replace(library, b"\0")
+        self.assert_stays("xz >/dev/null", "liblzma.* differs")
+
+    def test_gzip_stores_the_time_that_a_copy_does_not_have(self):
+        self.replace("/etc/group")
+        self.check("gzip -c /etc/group >here; LB_ON=any gzip -c /etc/group | cmp - here", "", env={"LB_ON": "local"})
+
+    def test_a_copy_of_a_system_file_passes_unless_it_may_be_written(self):
         self.replace("/etc/group")
         self.assert_moves("md5sum /etc/group")
         self.assert_stays("/bin/true /etc/group", "group' is not shared")
