@@ -13,7 +13,7 @@ endfunction()
 foreach(topic differential faults files lbc placement)
   pool_test(${topic} test_${topic}.Loopback)
 endforeach()
-foreach(topic accounts completions control hints install keepers lbrun liblb make movable protocol rules soak spec terminal verdicts
+foreach(topic accounts completions control hints install keepers lbrun liblb limits make movable protocol rules soak spec terminal verdicts
               waiting)
   pool_test(${topic} test_${topic})
 endforeach()

@@ -192,6 +192,26 @@ class Site(PoolTest):
         finish(hoarder)
         self.release(shell)
 
+    def test_nor_a_daemons_memory(self):
+        hoard = ("import select, socket\n"
+                 "held = [socket.socket(socket.AF_UNIX) for _ in range(5)]\n"
+                 "for each in held:\n"
+                 "    each.connect('/run/lbsh/b/lbrm/lbrm.sock')\n"
+                 "    try: each.sendall(b'FROM USER b\\nTOxx LBRM b\\nEXEC\\n0 ' + b'x' * (30 << 20))\n"
+                 "    except ConnectionError: pass\n"
+                 "print(len(select.select(held, [], [], 50)[0]))")
+        self.assertEqual(self.pool.do("b", "ann", "python3", "-c", hoard).stdout, "1\n")
+        self.assert_prints("ann", "LB_ON=b hostname", "b\n")
+
+    def test_what_users_can_read_and_write_of_the_daemons_files(self):
+        self.assert_prints("ann", "LB_ON=any seq 1", "1\n")
+        for host in "ab":
+            find = "find /etc/lbsh /run/lbsh /var/lib/lbsh /var/log/lbsh /dev/shm/* ! -type l ! -type s"
+            self.assertEqual(self.pool.do(host, "bob", "sh", "-c", f"{find} ! -user bob -writable").stdout, "")
+            shown = self.pool.do(host, "bob", "sh", "-c", f"{find} ! -user bob -type f -readable -printf '%f '").stdout
+            self.assertIn("lb.pool", shown)
+            self.assertLessEqual(set(shown.split()), {"lb.pool", "lb.ca.pem", "certificate.pem", "eligible"})
+
     def test_renew_revoke_and_enrol_again(self):
         certificate = "cat /etc/lbsh/c/certificate.pem"
         first = self.pool.admin("c", certificate)
