@@ -10,6 +10,8 @@ namespace {
 
 constexpr bool is_continuation(char c) { return (c & 0xC0) == 0x80; }
 
+}  // namespace
+
 size_t ascii_prefix_length(std::string_view text) {
   size_t length = 0;
   for (uint64_t block = 0; length + sizeof block <= text.size(); length += sizeof block) {
@@ -19,8 +21,6 @@ size_t ascii_prefix_length(std::string_view text) {
   while (length < text.size() && is_ascii(text[length])) ++length;
   return length;
 }
-
-}  // namespace
 
 size_t name_length(std::string_view text) {
   if (text.empty() || !is_name_start(text.front())) return 0;

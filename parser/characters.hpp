@@ -65,6 +65,7 @@ inline Character first_character(std::string_view text, Charset& charset) {
   return decode(text, charset.is_utf8());
 }
 Character last_character(std::string_view text, Charset& charset);
+size_t ascii_prefix_length(std::string_view text);
 size_t count_characters(std::string_view text, Charset& charset);
 // The length of the first characters, or of the whole text if there are fewer.
 size_t bytes_of_characters(std::string_view text, size_t count, Charset& charset);

@@ -98,9 +98,20 @@ struct Wrapper final : CommandOfKind<K> {
 using Negation = Wrapper<Command::Kind::Negation>;
 using Background = Wrapper<Command::Kind::Background>;
 using Group = Wrapper<Command::Kind::Group>;
-using Subshell = Wrapper<Command::Kind::Subshell>;
+
 // [[ … ]]. Its body is made of Test, AndOr, Negation and Group.
 using Conditional = Wrapper<Command::Kind::Conditional>;
+
+// The interpreter's note of whether a body needs a process of its own, and of when it looked.
+struct Verdict {
+  mutable uint64_t judged_at = 0;
+  mutable uint8_t findings = 0;
+};
+
+struct Subshell final : CommandOfKind<Command::Kind::Subshell> {
+  Command* body = nullptr;
+  Verdict verdict;
+};
 
 struct If final : CommandOfKind<Command::Kind::If> {
   struct Branch {
@@ -176,9 +187,7 @@ struct Substitution {
 
   Command* body = nullptr;  // null for $( )
 
-  // The interpreter's note of whether the body needs a process of its own, and of when it looked.
-  mutable uint64_t judged_at = 0;
-  mutable uint8_t judgement = 0;
+  Verdict verdict;
 };
 
 }  // namespace lb::parser

@@ -15,6 +15,7 @@ struct Dialect {
   bool posix = false;  // leaves out what would give a POSIX script another meaning
   bool braceexpand = true;
   bool extglob = false;
+  bool tilde_after_equals = false;  // in any argument, as in `make PREFIX=~/local`
 };
 
 // What parsing needs from the shell.

@@ -1,6 +1,7 @@
 #include "parser/printer.hpp"
 
 #include <array>
+#include <utility>
 
 #include "parser/token.hpp"
 #include "parser/word_printer.hpp"
@@ -21,6 +22,16 @@ class Printer {
     print(command);
     if (!here_documents_.empty()) out_ += '\n';
     return out_ + here_documents_;
+  }
+
+  std::string finish_function(const Command& body) {
+    indented_ = true;
+    if (body.kind == Kind::Group) {
+      print(body);
+    } else {
+      block("{ ", body, "}");
+    }
+    return here_documents_.empty() ? out_ : out_ + '\n' + here_documents_;
   }
 
  private:
@@ -58,6 +69,31 @@ class Printer {
 
   void terminated(std::string_view before, const Command& body, std::string_view after) {
     enclosed(before, body, ends_in_ampersand(body) ? " " : "; ");
+    out_ += after;
+  }
+
+  void new_line() {
+    out_.append("\n").append(std::exchange(here_documents_, {})).append(4 * depth_, ' ');
+  }
+
+  // The body of a compound command.
+  void block(std::string_view before, const Command& body, std::string_view after) {
+    if (!indented_) return terminated(before, body, after);
+    out_ += before;
+    ++depth_;
+    const auto lines = body.kind == Kind::List
+                           ? std::span<const Command* const>(body.as<List>().items)
+                           : std::span<const Command* const>();
+    for (const Command* line : lines) {
+      new_line();
+      enclosed("", *line, line == lines.back() || ends_in_ampersand(*line) ? "" : ";");
+    }
+    if (lines.empty()) {
+      new_line();
+      print(body);
+    }
+    --depth_;
+    new_line();
     out_ += after;
   }
 
@@ -120,15 +156,15 @@ class Printer {
   void if_clause(const If& command) {
     for (const If::Branch& branch : command.branches) {
       terminated(&branch == &command.branches.front() ? "if " : "elif ", *branch.condition, "");
-      terminated("then ", *branch.body, "");
+      block("then ", *branch.body, "");
     }
-    if (command.otherwise) terminated("else ", *command.otherwise, "");
+    if (command.otherwise) block("else ", *command.otherwise, "");
     out_ += "fi";
   }
 
   void loop(const Loop& command) {
     terminated(command.until ? "until " : "while ", *command.condition, "");
-    terminated("do ", *command.body, "done");
+    block("do ", *command.body, "done");
   }
 
   void for_clause(const For& command) {
@@ -137,7 +173,7 @@ class Printer {
       out_ += " in";
       for (const Word& word : *command.words) out_ += ' ' + print_word(word);
     }
-    terminated("; do ", *command.body, "done");
+    block("; do ", *command.body, "done");
   }
 
   void case_clause(const Case& command) {
@@ -165,12 +201,12 @@ class Printer {
   void arithmetic_for(const ArithmeticFor& loop) {
     out_ += "for ((" + print_arithmetic(loop.start) + ';' + print_arithmetic(loop.condition) + ';' +
             print_arithmetic(loop.step);
-    terminated(")); do ", *loop.body, "done");
+    block(")); do ", *loop.body, "done");
   }
 
   void group(const Group& command) {
     if (in_conditional_) return enclosed("( ", *command.body, " )");
-    terminated("{ ", *command.body, "}");
+    block("{ ", *command.body, "}");
   }
 
   void conditional(const Conditional& command) {
@@ -187,6 +223,8 @@ class Printer {
   }
 
   bool in_conditional_ = false;
+  bool indented_ = false;
+  size_t depth_ = 0;
   std::string out_;
   std::string here_documents_;
 };
@@ -194,5 +232,7 @@ class Printer {
 }  // namespace
 
 std::string print(const Command& command) { return Printer().finish(command); }
+
+std::string print_function_body(const Command& body) { return Printer().finish_function(body); }
 
 }  // namespace lb::parser

@@ -10,4 +10,7 @@ namespace lb::parser {
 // here-documents.
 std::string print(const Command& command);
 
+// In braces, and with a command on each line, as bash lists and exports functions.
+std::string print_function_body(const Command& body);
+
 }  // namespace lb::parser

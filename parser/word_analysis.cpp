@@ -63,7 +63,10 @@ void inherit_side_effects(Word& word, const Arithmetic* arithmetic) {
 }
 
 void inherit_side_effects(Word& word, const Parameter& parameter) {
-  word.may_assign |= parameter.op == Parameter::Operator::Assign;
+  const bool is_prompt =
+      parameter.op == Parameter::Operator::Transform && parameter.operand.word.bare_text() == "P";
+  word.may_assign |= parameter.op == Parameter::Operator::Assign || is_prompt;
+  word.runs_command |= is_prompt;
   inherit_side_effects(word, parameter.operand.word);
   if (const Parameter::Details* details = parameter.details) {
     // What a pointer names may have any subscript.
@@ -105,6 +108,14 @@ bool keeps_one_field(const WordPart& part) {
          (!parameter.is_test() || operand.parts.empty() || operand.shape != Word::Shape::General);
 }
 
+// What follows "name=" in a word that has a tilde after that; otherwise 0.
+size_t value_start(const Word& word) {
+  const std::string_view text = word.parts[0].is_unquoted_literal() ? word.parts[0].text() : "";
+  const size_t length = name_length(text);
+  const bool assigns = length > 0 && text.substr(length).starts_with('=');
+  return assigns && text.find('~') != kNowhere ? length + 1 : 0;
+}
+
 void precompile(Arithmetic& arithmetic, const Context& context, Tree& tree) {
   std::string text;
   size_t placeholders = 0;
@@ -132,6 +143,20 @@ void precompile(Arithmetic& arithmetic, const Context& context, Tree& tree) {
 bool has_expansions(const Word& word) {
   return std::any_of(word.parts.begin(), word.parts.end(),
                      [](const WordPart& part) { return part.kind != Kind::Literal; });
+}
+
+bool may_assign(const WordPart& part) {
+  Word effects;
+  note_side_effects(effects, part);
+  return effects.may_assign;
+}
+
+const Parameter* whole_list(const Word& word) {
+  if (word.parts.size() != 1 || word.parts[0].kind != Kind::Parameter || !word.parts[0].quoted)
+    return nullptr;
+  const auto& parameter = word.parts[0].as<Parameter>();
+  return parameter.special == '@' && parameter.op == Parameter::Operator::None ? &parameter
+                                                                               : nullptr;
 }
 
 void mark_assignment_tildes(Word& word, size_t value_start, Tree& tree) {
@@ -170,6 +195,9 @@ void finish_argument(Word& word, const Context& context, Tree& tree) {
     word.shape = Word::Shape::Braces;
   } else if (word.parts[0].text().starts_with('~')) {
     finish(word, tree);
+  } else if (const size_t start = context.dialect.tilde_after_equals ? value_start(word) : 0) {
+    mark_assignment_tildes(word, start, tree);
+    analyse(word);
   }
 }
 

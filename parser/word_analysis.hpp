@@ -7,6 +7,9 @@
 namespace lb::parser {
 
 bool has_expansions(const Word& word);
+bool may_assign(const WordPart& part);
+// The parameter, if the word is just "$@" or "${name[@]}".
+const Parameter* whole_list(const Word& word);
 
 // Marks the tildes at `value_start` in the first part, and after each unquoted colon.
 void mark_assignment_tildes(Word& word, size_t value_start, Tree& tree);

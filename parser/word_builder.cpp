@@ -207,10 +207,6 @@ void WordBuilder::add_arithmetic(const Word& text, bool quoted) {
   word_.parts.push_back(tree_, {make_arithmetic(text, context(), tree_), quoted});
 }
 
-void WordBuilder::refuse_old_arithmetic() {
-  throw SyntaxError{cursor_.line(), "bash's $[…] is not supported: write $((…))"};
-}
-
 // The subscript of an assignment may hold blanks and operators.
 bool WordBuilder::take_name_before_subscript() {
   const bool is_element = is_in(Lexer::Mode::Element);

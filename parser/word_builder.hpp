@@ -88,7 +88,6 @@ class WordBuilder {
   bool is_before_pattern_group();
   bool add_process_substitution();
   bool add_array();
-  [[noreturn]] void refuse_old_arithmetic();
 
  private:
   bool take_name_before_subscript();

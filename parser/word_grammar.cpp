@@ -186,6 +186,12 @@ struct arithmetic_text
 
 struct arithmetic_body : seq<arithmetic_text, must<closing<')'>>, one<')'>> {};
 
+// In bash's $[…].
+struct old_arithmetic_body
+    : seq<star<sor<text_until<kQuoted, '[', ']'>, expansion<kQuoted>, escaped_in_quotes<>,
+                   act<&B::take_bracket, '[', ']', kQuoted>>>,
+          must<closing<']'>>> {};
+
 // The one rule that goes back: in "$((a); b)" the parentheses turn out to be a subshell's.
 template <bool Quoted>
 struct arithmetic {
@@ -207,7 +213,7 @@ struct after_dollar
           act<&B::add_position, Quoted, false>, act<&B::add_special, Quoted>,
           std::conditional_t<Quoted, pegtl::failure,
                              sor<dollar_single_quoted, seq<unless_posix, double_quoted<>>>>,
-          seq<unless_posix, one<'['>, act<&B::refuse_old_arithmetic>>,
+          seq<unless_posix, one<'['>, inner_word<old_arithmetic_body, &B::add_arithmetic, Quoted>>,
           act<&B::add_char, '$', Quoted>> {};
 
 template <bool Quoted>

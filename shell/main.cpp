@@ -9,6 +9,7 @@
 #include "shell/exec/trap_actions.hpp"
 #include "shell/line/interactive.hpp"
 #include "shell/os/program.hpp"
+#include "shell/start/bash_scripts.hpp"
 #include "shell/start/invocation.hpp"
 #include "shell/start/startup.hpp"
 
@@ -19,7 +20,9 @@ std::unique_ptr<parser::Source> open_source(Shell& shell, const std::string& com
   if (shell.options.from_string) return std::make_unique<parser::StringSource>(commands);
   if (shell.options.from_stdin) return std::make_unique<StandardInputSource>(shell);
   try {
-    return std::make_unique<FileSource>(shell, commands);
+    auto script = std::make_unique<FileSource>(shell, commands);
+    follow_first_line(shell, script->first_line());
+    return script;
   } catch (const Error& error) {
     shell.own_name = "lbsh";
     throw Error{error.message, Program::status_for(errno)};
@@ -57,7 +60,7 @@ int run(Shell& shell, Args args) {
 
   if (shell.options.interactive) become_interactive(shell);
   if (shell.options.monitor) apply_job_control(shell);
-  run_startup_files(shell);
+  run_startup_files(shell, invocation);
   if (shell.options.interactive) {
     return shell.options.from_stdin ? run_prompt(shell) : run_interactively(shell, *source);
   }

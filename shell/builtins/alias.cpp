@@ -19,9 +19,13 @@ auto require_alias(Shell& shell, const std::string& name) {
 }  // namespace
 
 Outcome builtin_alias(Shell& shell, Args args) {
-  const Args operands = after_double_dash(args);
+  const bool as_commands = args.size() > 1 && args[1] == "-p";
+  const Args operands = after_double_dash(args.subspan(as_commands ? 1 : 0));
   if (operands.empty()) {
-    for (const auto& alias : shell.aliases) list_alias(shell, alias);
+    for (const auto& alias : shell.aliases) {
+      if (as_commands) shell.out << "alias ";
+      list_alias(shell, alias);
+    }
   }
   return for_each_operand(shell, args, operands, [&](const std::string& operand) {
     const size_t equals = operand.find('=', 1);

@@ -66,7 +66,7 @@ std::optional<std::string> canonical(const Shell& shell, std::string_view path) 
 }  // namespace
 
 Outcome builtin_cd(Shell& shell, Args args) {
-  bool physical = false;
+  bool physical = shell.options.physical;
   bool needs_name = false;
   OptionReader options(args, "LPe");
   while (const char letter = options.next()) {
@@ -96,7 +96,7 @@ Outcome builtin_cd(Shell& shell, Args args) {
 }
 
 Outcome builtin_pwd(Shell& shell, Args args) {
-  bool physical = false;
+  bool physical = shell.options.physical;
   OptionReader options(args, "LP");
   while (const char letter = options.next()) physical = letter == 'P';
   const bool known = !physical && !shell.directory.empty();

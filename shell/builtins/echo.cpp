@@ -15,7 +15,7 @@ bool is_option_group(std::string_view arg) {
 Outcome builtin_echo(Shell& shell, Args args) {
   Args operands = args.subspan(1);
   bool newline = true;
-  bool escapes = shell.options.posix;
+  bool escapes = shell.options.posix || shell.options.xpg_echo;
   if (shell.options.posix) {
     newline = operands.empty() || operands[0] != "-n";
     if (!newline) operands = operands.subspan(1);

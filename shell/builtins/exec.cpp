@@ -6,11 +6,21 @@ namespace lb::shell {
 
 // Without a command, all that it does is done by the code that applies its redirections.
 Outcome builtin_exec(Shell& shell, Args args) {
-  const Args command = after_double_dash(args);
+  std::optional<std::string> name;
+  bool logs_in = false;
+  bool keeps_environment = true;
+  OptionReader options(args, "a:cl");
+  while (const char letter = options.next()) {
+    if (letter == 'a') name = options.value();
+    logs_in |= letter == 'l';
+    keeps_environment &= letter != 'c';
+  }
+  std::vector<std::string> command(options.operands().begin(), options.operands().end());
   if (command.empty()) return {};
-  if (args[1] == "-a" || args[1] == "-c" || args[1] == "-l")
-    throw Error{"bash's " + args[1] + " is not supported", kMisuse};
-  return exec_external(shell, shell.programs.find(command[0]), command);
+
+  const std::string path = shell.programs.find(command[0]);
+  if (!path.empty()) command[0] = (logs_in ? "-" : "") + name.value_or(command[0]);
+  return exec_external(shell, path, command, keeps_environment);
 }
 
 }  // namespace lb::shell

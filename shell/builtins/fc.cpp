@@ -1,12 +1,10 @@
-#include <fcntl.h>
-
 #include <algorithm>
-#include <cstdlib>
 
-#include "parser/quote.hpp"
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
 #include "shell/exec/script.hpp"
+#include "shell/line/history_file.hpp"
+#include "shell/line/text_editor.hpp"
 
 namespace lb::shell {
 namespace {
@@ -94,20 +92,10 @@ std::string edited(Shell& shell, const Request& request) {
   std::string text;
   for (const int number : choose_entries(shell.history, request))
     text += shell.history.at(number) + '\n';
-  const std::string& folder = shell.value_of("TMPDIR").text();
-  std::string path = (folder.empty() ? "/tmp" : folder) + "/lbsh-fc.XXXXXX";
-  const Fd file(::mkostemp(path.data(), O_CLOEXEC));
-  if (!file) throw system_error(path);
 
-  std::string editor = request.editor.empty() ? shell.value_of("FCEDIT").text() : request.editor;
-  if (editor.empty()) editor = "ed";
-  const bool accepted = write_all(file.get(), text) &&
-                        run_text(shell, editor + ' ' + parser::single_quoted(path)).status == 0;
-  std::optional<std::string> result = read_file(path);
-  ::unlink(path.c_str());
-  if (!accepted || !result) throw Error{"the editor failed, so nothing was run"};
-  while (result->ends_with('\n')) result->pop_back();
-  return *result;
+  const std::string editor =
+      request.editor.empty() ? shell.value_of("FCEDIT").text() : request.editor;
+  return edit_text(shell, editor.empty() ? "ed" : editor, text);
 }
 
 }  // namespace
@@ -125,8 +113,11 @@ Outcome builtin_fc(Shell& shell, Args args) {
   }
   const std::string command =
       request.substitutes ? substituted(shell.history, request.operands) : edited(shell, request);
-  if (shell.history.holds_current) shell.history.erase(shell.history.last());
-  shell.history.add(command);
+  if (shell.history.holds_current) {
+    forget_in_history_file(shell, shell.history.at(shell.history.last()));
+    shell.history.erase(shell.history.last());
+  }
+  remember_command(shell, command);
   write_all(STDERR_FILENO, command + '\n');
   return run_text(shell, command);
 }

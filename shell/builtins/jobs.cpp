@@ -93,8 +93,10 @@ Outcome builtin_disown(Shell& shell, Args args) {
   auto& jobs = shell.jobs.all();
   if (options.operands().empty() && !all && !running_only) disown(shell.jobs.find("%+"));
   for (auto entry = jobs.begin();
-       options.operands().empty() && (all || running_only) && entry != jobs.end();)
-    disown((entry++)->second);
+       options.operands().empty() && (all || running_only) && entry != jobs.end();) {
+    Job& job = (entry++)->second;
+    if (!job.is_hidden) disown(job);
+  }
   return for_each_operand(shell, args, options.operands(), [&](const std::string& id) {
     Job* by_pid = shell.jobs.find_by_pid(parse_count(id).value_or(0));
     disown(by_pid ? *by_pid : shell.jobs.find(id));

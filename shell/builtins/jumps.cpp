@@ -1,4 +1,4 @@
-// break, continue, return and exit.
+// break, continue, return, exit and logout.
 #include <algorithm>
 
 #include "shell/builtins/arguments.hpp"
@@ -42,6 +42,11 @@ Outcome builtin_return(Shell& shell, Args args) {
   const bool ends_trap = shell.running_trap && shell.running_trap->depth == shell.frame.depth;
   return {status_operand(args, ends_trap ? shell.running_trap->status_before : shell.status),
           Jump::Return};
+}
+
+Outcome builtin_logout(Shell& shell, Args args) {
+  if (!shell.options.login) throw Error{"this is not a login shell: use exit"};
+  return builtin_exit(shell, args);
 }
 
 Outcome builtin_exit(Shell& shell, Args args) {

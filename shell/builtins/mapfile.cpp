@@ -1,5 +1,6 @@
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/exec/trap_actions.hpp"
 #include "shell/expand/places.hpp"
 
 namespace lb::shell {
@@ -8,11 +9,12 @@ namespace {
 // Reads as many lines as are wanted, or all if that is 0.
 std::string read_lines(Shell& shell, int fd, char delimiter, int64_t wanted) {
   std::string text;
-  if (wanted == 0 && !append_all(fd, text)) throw system_error("cannot read");
+  if (wanted == 0 && !read_to_end(shell, fd, text)) throw system_error("cannot read");
   while (wanted > 0) {
     const LineReader::Result result = shell.input.read(delimiter, text, fd);
     if (result == LineReader::Result::Failed) throw system_error("cannot read");
     if (result == LineReader::Result::End) break;
+    heed_signals(shell);
     if (result == LineReader::Result::Line) {
       text += delimiter;
       --wanted;

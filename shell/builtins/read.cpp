@@ -121,19 +121,20 @@ Outcome builtin_read(Shell& shell, Args args) {
       case 's': request.silent = true; break;
       case 't': request.seconds = require_seconds(std::string(value)); break;
       case 'u': request.fd = require_descriptor(value); break;
-      case 'i': throw Error{"bash's -i is not supported", kMisuse};
-      default: break;  // -e: the terminal's own editing serves
+      case 'i': request.proposal = value; break;
+      default: request.edits = true;
     }
   }
   const Args names = options.operands();
   if (names.empty() && array.empty() && shell.options.posix)
     throw Error{"needs the name of a variable", kMisuse};
-  if (request.seconds == 0.0) return events_now(request.fd, POLLIN) != 0 ? 0 : kFailure;
+  if (request.seconds == 0.0)
+    return shell.input.is_ready(request.fd) || events_now(request.fd, POLLIN) != 0 ? 0 : kFailure;
 
   const auto buffer = shell.string_pool.lease();
   InputLine line{*buffer};
   const Outcome outcome = read_input(shell, request, line);
-  if (outcome.jumps()) return outcome;
+  if (outcome.jumps() || shell.traps.ending_signal() != 0) return outcome;
   try {
     if (!array.empty()) {
       store_array(shell, line, array);

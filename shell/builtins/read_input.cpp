@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "shell/exec/trap_actions.hpp"
+#include "shell/line/editor.hpp"
 
 namespace lb::shell {
 namespace {
@@ -42,56 +43,66 @@ class Reader {
       deadline_ = monotonic_microseconds() + static_cast<int64_t>(*request.seconds * 1e6);
   }
 
-  Outcome by_lines() {
-    for (size_t start = 0;;) {
-      const Result result = await_input()
-                                ? shell_.input.read(request_.delimiter, line_.text, request_.fd)
-                                : Result::Interrupted;
+  Outcome run() {
+    while (characters_ < request_.most_characters.value_or(SIZE_MAX) || bytes_missing_ > 0) {
+      const size_t start = line_.text.size();
+      const std::optional<Result> result = read_part();
+      if (!result) return kTimedOut;
       if (result == Result::Failed) throw system_error("cannot read", kMisuse);
+      if (result == Result::End) return kFailure;
       if (result == Result::Interrupted) {
         if (const auto outcome = attend_to_signals()) return *outcome;
         continue;
       }
-      if (line_.text.find('\0', start) != std::string::npos ||
-          (!request_.raw && line_.text.find('\\', start) != std::string::npos)) {
-        const std::string piece = line_.text.substr(start);
-        line_.text.resize(start);
-        for (const char c : piece) add(c);
-      }
-      if (result == Result::End) return kFailure;
-      if (!escaping_) return 0;
+      examine(start);
+      if (result == Result::Part) continue;
+      if (!escaping_ && !request_.ignores_delimiter) break;
       add(request_.delimiter);
-      start = line_.text.size();
-    }
-  }
-
-  Outcome by_bytes() {
-    while (characters_ < request_.most_characters.value_or(SIZE_MAX) || bytes_missing_ > 0) {
-      pollfd readable{request_.fd, POLLIN, 0};
-      const int64_t left =
-          deadline_ ? std::max<int64_t>(*deadline_ - monotonic_microseconds() + 999, 0) / 1000 : -1;
-      errno = EINTR;
-      const int ready =
-          !deadline_ && !await_input()
-              ? -1
-              : ::poll(&readable, 1, static_cast<int>(std::min<int64_t>(left, INT32_MAX)));
-      if (ready == 0 || left == 0) return kTimedOut;
-      char c = 0;
-      const ssize_t got = ready < 0 ? -1 : ::read(request_.fd, &c, 1);
-      if (got == 0) return kFailure;
-      if (got > 0 && c == request_.delimiter && !escaping_ && !request_.ignores_delimiter) break;
-      if (got > 0) {
-        add(c);
-      } else if (errno != EINTR && errno != EAGAIN) {
-        throw system_error("cannot read", kMisuse);
-      } else if (const auto outcome = attend_to_signals()) {
-        return *outcome;
-      }
     }
     return 0;
   }
 
+  Outcome with_editor() {
+    const Result result = Editor(shell_).read(std::string(request_.prompt), line_.text, [&] {
+      Editor::insert(std::string(request_.proposal));
+    });
+    examine(0);
+    if (result == Result::Interrupted) return kSignalled + SIGINT;
+    return result == Result::Line ? 0 : kFailure;
+  }
+
  private:
+  // Nothing if the time is up.
+  std::optional<Result> read_part() {
+    LineReader& input = shell_.input;
+    if (deadline_ && monotonic_microseconds() >= *deadline_) return std::nullopt;
+    if (!input.is_ready(request_.fd) &&
+        !(deadline_ ? await_input_until(*deadline_) : await_input()))
+      return Result::Interrupted;
+    // Each character that is still wanted takes at least a byte.
+    const size_t most = request_.most_characters.value_or(SIZE_MAX) - characters_;
+    return input.read_part(request_.delimiter, line_.text, request_.fd, std::max<size_t>(most, 1));
+  }
+
+  // Takes out backslashes and zero bytes from there on, and counts the characters.
+  void examine(size_t start) {
+    if (!request_.most_characters && !escaping_ &&
+        line_.text.find('\0', start) == std::string::npos &&
+        (request_.raw || line_.text.find('\\', start) == std::string::npos)) {
+      return;
+    }
+    const std::string piece = line_.text.substr(start);
+    line_.text.resize(start);
+    for (const char c : piece) add(c);
+  }
+
+  bool await_input_until(int64_t deadline) const {
+    const int64_t milliseconds = (deadline - monotonic_microseconds() + 999) / 1000;
+    pollfd readable{request_.fd, POLLIN, 0};
+    return ::poll(&readable, 1, static_cast<int>(std::clamp<int64_t>(milliseconds, 0, INT32_MAX))) >
+           0;
+  }
+
   // False if a signal comes first. At the prompt, not even one that comes just before the wait may
   // be missed; elsewhere that is not worth three more system calls a line.
   bool await_input() const {
@@ -122,6 +133,7 @@ class Reader {
   std::optional<Outcome> attend_to_signals() {
     const int signal = interrupting_signal(shell_);
     if (signal == 0) return std::nullopt;
+    if (const int ending = shell_.traps.ending_signal()) return kSignalled + ending;
     if (shell_.options.posix && signal != SIGCHLD) return kSignalled + signal;
     const Outcome outcome = run_pending_traps(shell_, shell_.status);
     return outcome.jumps() ? std::optional(outcome) : std::nullopt;
@@ -139,12 +151,26 @@ class Reader {
 }  // namespace
 
 Outcome read_input(Shell& shell, const ReadRequest& request, InputLine& line) {
-  const bool needs_no_newline = request.most_characters || request.delimiter != '\n';
-  const TerminalFlags flags(request.fd,
-                            (request.silent ? ECHO : 0) | (needs_no_newline ? ICANON : 0));
-  if (!request.prompt.empty() && ::isatty(request.fd)) write_all(STDERR_FILENO, request.prompt);
   Reader reader(shell, request, line);
-  return request.most_characters || request.seconds ? reader.by_bytes() : reader.by_lines();
+  const bool needs_no_newline = request.most_characters || request.delimiter != '\n';
+  const bool is_plain =
+      !needs_no_newline && !request.silent && !request.edits && request.prompt.empty();
+  if (is_plain || shell.input.is_ready(request.fd) || !::isatty(request.fd)) return reader.run();
+
+  // A script that is killed here must not leave the terminal without its echo.
+  const bool was_deferring = shell.traps.defer_endings(true);
+  Outcome outcome;
+  if (request.edits && !Editor::is_busy() && request.fd == STDIN_FILENO &&
+      ::isatty(STDERR_FILENO) && !needs_no_newline && !request.silent && !request.seconds) {
+    outcome = reader.with_editor();
+  } else {
+    const TerminalFlags flags(request.fd,
+                              (request.silent ? ECHO : 0) | (needs_no_newline ? ICANON : 0));
+    write_all(STDERR_FILENO, request.prompt);
+    outcome = reader.run();
+  }
+  if (shell.traps.ending_signal() == 0) shell.traps.defer_endings(was_deferring);
+  return outcome;
 }
 
 }  // namespace lb::shell

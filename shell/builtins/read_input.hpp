@@ -18,6 +18,8 @@ struct ReadRequest {
   std::optional<size_t> most_characters;
   std::optional<double> seconds;
   std::string_view prompt;
+  bool edits = false;
+  std::string_view proposal;  // the text to start editing from
 };
 
 // A line, and beside it the places of the characters that a backslash protected.

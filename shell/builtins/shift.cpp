@@ -7,7 +7,10 @@ Outcome builtin_shift(Shell& shell, Args args) {
   const Args operands = after_double_dash(args);
   require_at_most(operands, 1);
   const size_t count = operands.empty() ? 1 : require_count(operands[0]);
-  if (count > shell.positional.view().size()) throw Error{"there are not that many parameters"};
+  if (count > shell.positional.view().size()) {
+    if (!shell.options.posix) return kFailure;
+    throw Error{"there are not that many parameters"};
+  }
   shell.positional.shift(count);
   return {};
 }

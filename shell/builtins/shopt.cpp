@@ -6,24 +6,6 @@
 namespace lb::shell {
 namespace {
 
-// One without a flag is how lbsh always behaves.
-constexpr Option kShellOptions[] = {
-    {"checkwinsize", 0, nullptr},
-    {"cmdhist", 0, nullptr},
-    {"dotglob", 0, &Options::dotglob},
-    {"expand_aliases", 0, nullptr},
-    {"extglob", 0, &Options::extglob},
-    {"failglob", 0, &Options::failglob},
-    {"globstar", 0, &Options::globstar},
-    {"histappend", 0, nullptr},
-    {"inherit_errexit", 0, nullptr},
-    {"lithist", 0, nullptr},
-    {"login_shell", 0, &Options::login},
-    {"nullglob", 0, &Options::nullglob},
-    {"progcomp", 0, nullptr},
-    {"promptvars", 0, nullptr},
-    {"sourcepath", 0, nullptr},
-};
 constexpr size_t kNameColumn = 15;
 
 }  // namespace
@@ -33,14 +15,15 @@ Outcome builtin_shopt(Shell& shell, Args args) {
   OptionReader reader(args, "opqsu");
   while (const char letter = reader.next()) letters += letter;
   const auto has = [&](char letter) { return letters.find(letter) != std::string::npos; };
-  const std::span<const Option> known = has('o') ? all_options() : kShellOptions;
+  const std::span<const Option> known = has('o') ? all_options() : all_shell_options();
   const auto is_on = [&](const Option& option) {
     return !option.flag || shell.options.*option.flag;
   };
   const auto show = [&](const Option& option) {
     if (has('q')) return;
     if (!has('p')) {
-      shell.out << option.name << std::string(kNameColumn - option.name.size(), ' ')
+      shell.out << option.name
+                << std::string(kNameColumn - std::min(kNameColumn, option.name.size()), ' ')
                 << (is_on(option) ? "\ton\n" : "\toff\n");
     } else {
       shell.out << (has('o') ? (is_on(option) ? "set -o " : "set +o ")

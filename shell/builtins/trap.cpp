@@ -1,5 +1,7 @@
 #include <strings.h>
 
+#include <algorithm>
+
 #include "parser/quote.hpp"
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
@@ -7,10 +9,15 @@
 namespace lb::shell {
 namespace {
 
+constexpr std::pair<int, const char*> kOtherConditions[] = {{kExitCondition, "EXIT"},
+                                                            {kErrorCondition, "ERR"},
+                                                            {kDebugCondition, "DEBUG"},
+                                                            {kReturnCondition, "RETURN"}};
+
 int require_condition(const std::string& text) {
-  if (::strcasecmp(text.c_str(), "EXIT") == 0) return kExitCondition;
-  if (::strcasecmp(text.c_str(), "ERR") == 0) return kErrorCondition;
-  if (text == "DEBUG" || text == "RETURN") throw Error{"bash's " + text + " trap is not supported"};
+  for (const auto& [condition, name] : kOtherConditions) {
+    if (::strcasecmp(text.c_str(), name) == 0) return condition;
+  }
   const auto signal = parse_signal(text);
   if (!signal) throw Error{text + ": no such signal"};
   return *signal;
@@ -18,9 +25,9 @@ int require_condition(const std::string& text) {
 
 void list_trap(Shell& shell, int condition, bool even_if_default) {
   const std::string* action = shell.traps.listed_action(condition);
-  const std::string name = condition == kExitCondition    ? "EXIT"
-                           : condition == kErrorCondition ? "ERR"
-                                                          : signal_name(condition);
+  const auto* other =
+      std::ranges::find(kOtherConditions, condition, &std::pair<int, const char*>::first);
+  const std::string name = is_signal(condition) ? signal_name(condition) : other->second;
   if (name.empty() || (!action && !even_if_default)) return;
   shell.out << "trap -- " << (action ? parser::single_quoted(*action) : "-") << ' ' << name << '\n';
 }
@@ -29,19 +36,22 @@ void list_trap(Shell& shell, int condition, bool even_if_default) {
 
 Outcome builtin_trap(Shell& shell, Args args) {
   bool lists_defaults = false;
-  OptionReader options(args, "p");
-  while (options.next()) lists_defaults = true;
+  OptionReader options(args, "lp");
+  while (const char letter = options.next()) {
+    if (letter == 'l') return builtin_kill(shell, std::array<std::string, 2>{"kill", "-l"});
+    lists_defaults = true;
+  }
   Args operands = options.operands();
   if (operands.empty()) {
-    for (int condition = 0; condition <= kErrorCondition; ++condition) {
+    for (int condition = 0; condition <= kReturnCondition; ++condition) {
       if (condition != SIGKILL && condition != SIGSTOP)
-        list_trap(shell, condition, lists_defaults && condition != kErrorCondition);
+        list_trap(shell, condition, lists_defaults && condition < NSIG && !shell.options.as_bash);
     }
     return {};
   }
   if (lists_defaults) {
     return for_each_operand(shell, args, operands, [&](const std::string& operand) {
-      list_trap(shell, require_condition(operand), true);
+      list_trap(shell, require_condition(operand), !shell.options.as_bash);
     });
   }
 
@@ -53,7 +63,9 @@ Outcome builtin_trap(Shell& shell, Args args) {
   return for_each_operand(shell, args, operands, [&](const std::string& operand) {
     const int condition = require_condition(operand);
     shell.traps.set(condition, action, shell.options.interactive);
-    shell.frame.traps_errors |= condition == kErrorCondition;
+    shell.frame.traps |= tracing_trap(condition);
+    if (condition == kExitCondition && !shell.options.posix)
+      shell.traps.defer_endings(shell.traps.action(condition) != nullptr);
   });
 }
 

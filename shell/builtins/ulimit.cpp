@@ -3,6 +3,7 @@
 
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/exec/functions.hpp"
 
 namespace lb::shell {
 namespace {
@@ -33,7 +34,12 @@ constexpr Resource kResources[] = {
 };
 constexpr size_t kValueColumn = 34;
 
-const Resource* resource_for(char letter) {
+constexpr Resource kBashResources[] = {{'c', RLIMIT_CORE, 1024, "core file size (KiB)"},
+                                       {'f', RLIMIT_FSIZE, 1024, "file size (KiB)"}};
+
+const Resource* resource_for(const Shell& shell, char letter) {
+  if (shell.options.as_bash && (letter == 'c' || letter == 'f'))
+    return std::ranges::find(kBashResources, letter, &Resource::letter);
   return std::ranges::find(kResources, letter, &Resource::letter);
 }
 
@@ -56,7 +62,9 @@ void show(Shell& shell, const Resource& resource, bool hard, bool labelled) {
 
 void change(const Resource& resource, const std::string& text, bool soft, bool hard) {
   rlim_t limit = RLIM_INFINITY;
-  if (text != "unlimited") {
+  if (text == "hard" || text == "soft") {
+    limit = text == "hard" ? limits_of(resource).rlim_max : limits_of(resource).rlim_cur;
+  } else if (text != "unlimited") {
     const auto count = to_number<rlim_t>(text);
     if (!count || __builtin_mul_overflow(*count, resource.unit, &limit))
       throw Error{"'" + text + "' is not a limit"};
@@ -79,15 +87,24 @@ Outcome builtin_ulimit(Shell& shell, Args args) {
     soft |= letter == 'S';
     hard |= letter == 'H';
     all |= letter == 'a';
-    if (letter > 'a') chosen.push_back(resource_for(letter));
+    if (letter > 'a') chosen.push_back(resource_for(shell, letter));
   }
   const Args operands = options.operands();
+  // In `ulimit -c 0 -n 100`, the value stands where the rest has its command's name.
+  if (chosen.size() == 1 && operands.size() > 1 && operands[1].starts_with('-')) {
+    change(*chosen[0], operands[0], soft, hard);
+    std::vector<std::string> rest(operands.begin(), operands.end());
+    if (soft != hard) rest.insert(rest.begin() + 1, soft ? "-S" : "-H");
+    deeper(shell);
+    return builtin_ulimit(shell, rest);
+  }
   require_at_most(operands, all || chosen.size() > 1 ? 0 : 1);
   if (all) {
-    for (const Resource& resource : kResources) show(shell, resource, hard && !soft, true);
+    for (const Resource& resource : kResources)
+      show(shell, *resource_for(shell, resource.letter), hard && !soft, true);
     return {};
   }
-  if (chosen.empty()) chosen.push_back(resource_for('f'));
+  if (chosen.empty()) chosen.push_back(resource_for(shell, 'f'));
   for (const Resource* resource : chosen) {
     if (operands.empty()) {
       show(shell, *resource, hard && !soft, chosen.size() > 1);

@@ -81,11 +81,13 @@ std::string octal(mode_t mask) {
 
 Outcome builtin_umask(Shell& shell, Args args) {
   bool in_symbols = false;
-  OptionReader options(args, "S");
-  while (options.next()) in_symbols = true;
+  bool as_command = false;
+  OptionReader options(args, "Sp");
+  while (const char letter = options.next()) (letter == 'S' ? in_symbols : as_command) = true;
   const mode_t mask = ::umask(0);
   ::umask(mask);
   if (options.operands().empty()) {
+    if (as_command) shell.out << (in_symbols ? "umask -S " : "umask ");
     shell.out << (in_symbols ? symbolic(~mask & kAll) : octal(mask)) << '\n';
     return {};
   }

@@ -1,5 +1,6 @@
 #include "shell/builtins/arguments.hpp"
 #include "shell/builtins/builtins.hpp"
+#include "shell/exec/functions.hpp"
 #include "shell/expand/places.hpp"
 
 namespace lb::shell {
@@ -14,8 +15,7 @@ Outcome builtin_unset(Shell& shell, Args args) {
     const bool falls_to_function =
         !kind && !shell.options.posix && symbol.function.body && !symbol.variable.is_declared();
     if (kind == 'f' || falls_to_function) {
-      symbol.function = {};
-      ++shell.function_changes;
+      remove_function(shell, symbol);
     } else {
       unset(shell,
             kind == 'n' ? Place{&require_variable(shell, name)} : require_place(shell, name));

@@ -77,18 +77,18 @@ Outcome wait_for_next(Shell& shell, Args operands, std::string_view pid_variable
 Outcome builtin_wait(Shell& shell, Args args) {
   bool next = false;
   std::string_view pid_variable;
-  OptionReader options(args, "np:");
+  OptionReader options(args, "fnp:");
   while (const char letter = options.next()) {
     next |= letter == 'n';
     if (letter == 'p') pid_variable = options.value();
   }
   const Args operands = options.operands();
   if (next) return wait_for_next(shell, operands, pid_variable);
-  if (!pid_variable.empty()) throw Error{"-p: needs -n", kMisuse};
+
   if (operands.empty()) return wait_for_all(shell);
   int status = 0;
   for (const std::string& operand : operands) {
-    const auto retired = shell.jobs.take_retired_status(parse_count(operand).value_or(0));
+    const auto retired = shell.jobs.retired_status(parse_count(operand).value_or(0));
     status = shell.options.posix ? kNotFound : retired.value_or(kNotFound);
     const Job* job = find_job(shell, operand);
     if (!job) continue;
@@ -99,7 +99,10 @@ Outcome builtin_wait(Shell& shell, Args args) {
     const auto is_over = [&] { return is_settled(shell, whole ? job->state() : process->state); };
     if (const int signal = await(shell, is_over)) return kSignalled + signal;
     status = whole ? job->status() : process->status();
-    if (whole && job->state() == Job::State::Done) shell.jobs.remove(*job);
+    if (!pid_variable.empty())
+      store(shell, require_place(shell, pid_variable),
+            whole ? job->processes.back().pid : process->pid);
+    if (whole && job->state() == Job::State::Done) shell.jobs.retire(*job);
   }
   return status;
 }

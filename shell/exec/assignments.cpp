@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "parser/quote.hpp"
+#include "parser/word_analysis.hpp"
 #include "parser/word_printer.hpp"
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/array_values.hpp"
@@ -13,6 +14,43 @@ namespace lb::shell {
 
 namespace {
 
+// Whether they are sure not to assign the variable.
+bool leaves_alone(const parser::Expression& expression, const Symbol& symbol) {
+  return !expression.steps.empty() && std::ranges::all_of(expression.steps, [&](const auto& step) {
+    if (!step.variable) return true;
+    const Symbol& named = symbol_of(step.variable);  // any other value could be an expression
+    return &named != &symbol && named.variable.value.number();
+  });
+}
+
+bool leaves_alone(std::span<const parser::WordPart> parts, const Symbol& symbol) {
+  return std::ranges::all_of(parts, [&](const parser::WordPart& part) {
+    if (part.kind == parser::WordPart::Kind::Parameter) return !parser::may_assign(part);
+    if (part.kind != parser::WordPart::Kind::Arithmetic) return true;
+    const auto& arithmetic = part.as<parser::Arithmetic>();
+    return leaves_alone(arithmetic.compiled, symbol) &&
+           std::ranges::all_of(arithmetic.text.parts, [](const parser::WordPart& each) {
+             const Value* value = plain_variable(each);
+             return each.kind == parser::WordPart::Kind::Literal || (value && value->number());
+           });
+  });
+}
+
+// For a=("${a[@]}" more), which would otherwise take quadratic time in a loop.
+bool extends_itself(const Symbol& symbol, const parser::ArrayLiteral& literal) {
+  const Array* array = symbol.variable.array();
+  if (!array || symbol.variable.kind != Variable::Kind::Indexed ||
+      symbol.variable.form != Variable::Form::Text || array->end_index() != std::ssize(*array) ||
+      literal.elements.empty()) {
+    return false;
+  }
+  const parser::Parameter* first = parser::whole_list(literal.elements[0].value);
+  return first && first->kind == parser::Parameter::Kind::Elements && first->variable == &symbol &&
+         std::ranges::all_of(literal.elements, [&](const parser::Assignment& element) {
+           return !element.subscript && leaves_alone(element.value.parts, symbol);
+         });
+}
+
 [[gnu::noinline]] void assign_in_general(Shell& shell, Symbol& symbol,
                                          const parser::Assignment& assignment) {
   const auto& parts = assignment.value.parts;
@@ -20,8 +58,11 @@ namespace {
           parts.size() == 1 ? array_ending(assignment.value) : nullptr) {
     if (assignment.subscript) throw Error{symbol.text + ": an element cannot hold a list"};
     const auto values = shell.array_pool.lease();
-    expand_array(shell, *array, *values);
-    return store_array(shell, symbol, *values, assignment.appends);
+    parser::ArrayLiteral added = *array;
+    const bool extends = !assignment.appends && extends_itself(symbol, added);
+    if (extends) added.elements.pop_front();
+    expand_array(shell, added, *values);
+    return store_array(shell, symbol, *values, assignment.appends || extends);
   }
   const auto place = [&] {
     return assignment.subscript ? place_of(shell, symbol, *assignment.subscript)
@@ -56,10 +97,7 @@ void assign(Shell& shell, const parser::Assignment& assignment) {
   // Building a string by s="$s more" would otherwise take quadratic time.
   const Value& old = symbol.variable.value;
   const bool appends = !parts.empty() && plain_variable(parts[0]) == &old && old.is_set() &&
-                       !assignment.value.may_assign &&
-                       std::ranges::none_of(parts, [](const auto& part) {
-                         return part.kind == parser::WordPart::Kind::Arithmetic;
-                       });
+                       leaves_alone(parts, symbol);
   const auto text = shell.string_pool.lease();
   expand_text(shell, parts.subspan(appends ? 1 : 0), *text);
   Value& value = shell.variables.change(symbol);
@@ -88,6 +126,11 @@ std::string trace_prefix(Shell& shell) {
   return expand_prompt(shell, shell.value_of("PS4").text());
 }
 
+void write_trace(Shell& shell, std::string_view line, int fd) {
+  const auto chosen = parse_count(shell.value_of("BASH_XTRACEFD").text());
+  write_all(chosen && Descriptors::is_open_for_scripts(*chosen) ? *chosen : fd, line);
+}
+
 void trace_command(Shell& shell, std::span<const parser::Assignment> assignments, Args args,
                    int fd) {
   if (assignments.empty() && args.empty()) return;
@@ -103,7 +146,7 @@ void trace_command(Shell& shell, std::span<const parser::Assignment> assignments
   }
   for (const std::string& arg : args) line += parser::quoted_if_needed(arg) + ' ';
   line.back() = '\n';
-  write_all(fd, line);
+  write_trace(shell, line, fd);
 }
 
 }  // namespace lb::shell

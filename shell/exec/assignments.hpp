@@ -13,6 +13,8 @@ void assign(Shell& shell, const parser::Assignment& assignment);
 void assign_for_command(Shell& shell, std::span<const parser::Assignment> assignments);
 
 std::string trace_prefix(Shell& shell);
+// To `fd`, unless BASH_XTRACEFD names another.
+void write_trace(Shell& shell, std::string_view line, int fd);
 // For `set -x`, once the assignments have been made.
 void trace_command(Shell& shell, std::span<const parser::Assignment> assignments, Args args,
                    int fd);

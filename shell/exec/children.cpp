@@ -46,6 +46,7 @@ void report_death(Shell& shell, const Job& job) {
 bool fork_into(Shell& shell, Job& job, Role role) {
   shell.traps.expect_children();
   shell.balancer->before_fork();
+  shell.input.share();
   // A signal sent to the child at once must meet the child's dispositions, not the shell's.
   std::optional<SignalBlock> block;
   if (shell.traps.caught_signals() != 0 || role == Role::Background) block.emplace();
@@ -63,6 +64,9 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   const bool must_not_stop =
       role == Role::Substitution && shell.controls_jobs && shell.options.interactive;
   forget_pending_signals();
+  const bool keeps_input =
+      shell.options.as_bash &&
+      (shell.reads_pipeline || shell.descriptors.as_it_was(STDIN_FILENO, 0) != STDIN_FILENO);
   shell.input.forked();
   become_subshell(shell);
   // The shell would wait for ever for the output of a stopped substitution.
@@ -72,7 +76,7 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   if (role == Role::Background) {
     shell.beneath_ampersand = true;
     shell.after_ampersand = std::exchange(shell.frame.upcoming, nullptr);
-    if (!controlled) detach_from_keyboard(shell, job.processes.empty());
+    if (!controlled) detach_from_keyboard(shell, job.processes.empty() && !keeps_input);
   }
   return true;
 }
@@ -83,10 +87,12 @@ void become_subshell(Shell& shell) {
   shell.frame.loops = 0;
   shell.running_trap.reset();
   shell.signals_in_hand = 0;
-  shell.out = {};
+  shell.traps_in_hand = 0;
+  ++shell.computed.subshells;
+  shell.out = Output(shell.traps);
   shell.descriptors.forget(0);  // a saved copy would keep a pipe open
   shell.terminal.forget();
-  shell.traps.enter_subshell(shell.options.errtrace);
+  shell.traps.enter_subshell(shell.inherited_traps());
   shell.computed.random_state = 0;
   shell.jobs.enter_subshell();
 }
@@ -98,13 +104,16 @@ bool can_spawn(const Shell& shell, Role role) {
 void spawn_into(Shell& shell, Job& job, const std::string& path, Args args,
                 char* const* environment, Program::Child child) {
   shell.traps.expect_children();
+  shell.input.share();
   child.caught_signals = shell.traps.caught_signals();
   int error = 0;
   const pid_t pid = Program(path, args, environment, shell.options.posix).spawn(child, error);
   errno = error;
   if (pid < 0) throw system_error("cannot fork", kMisuse);
   job.processes.push_back({pid});
-  if (error != 0) report_failed_exec(shell, path, args[0], error);
+  if (error == 0) return;
+  const Output::Diversion as_redirected(shell.out, {.errors = child.errors});
+  report_failed_exec(shell, path, args[0], error);
 }
 
 bool may_take_over(const Shell& shell, Then then) {
@@ -112,14 +121,21 @@ bool may_take_over(const Shell& shell, Then then) {
          !shell.is_prompting();
 }
 
-int wait_in_foreground(Shell& shell, Job& job) {
+Outcome wait_in_foreground(Shell& shell, Job& job, std::vector<int>* statuses) {
   const auto shell_modes = job.modes;
-  shell.jobs.wait_for(job, shell.dies_of_hangup() ? SIGHUP : 0);
+  {
+    const SignalBlock block = hold_interrupt();
+    shell.jobs.wait_for(job, shell.traps.ending_signals() & ~only(SIGINT));
+  }
   if (job.state() == Job::State::Running) {
-    job.send(SIGHUP);
-    exit_shell(shell, kSignalled + SIGHUP);
+    if (shell.is_prompting()) job.send(SIGHUP);
+    heed_signals(shell);
   }
   const int status = job.status();
+  if (statuses) {
+    statuses->clear();
+    for (const Job::Process& process : job.processes) statuses->push_back(process.status());
+  }
   const bool stopped = job.state() == Job::State::Stopped;
   if (job.group != 0) {
     shell.terminal.take_back();
@@ -132,6 +148,8 @@ int wait_in_foreground(Shell& shell, Job& job) {
     listed.changed = false;
     write_all(STDERR_FILENO,
               '\n' + JobTable::describe(listed, shell.jobs.current_and_previous(), false));
+    if (shell.is_prompting() && shell.frame.loops > 0)
+      return {status, Jump::Break, static_cast<uint16_t>(shell.frame.loops)};
   } else {
     report_death(shell, job);
     if (job.number != 0) shell.jobs.remove(job);

@@ -21,8 +21,12 @@ void spawn_into(Shell& shell, Job& job, const std::string& path, Args args,
 bool may_take_over(const Shell& shell, Then then);
 void become_subshell(Shell& shell);
 
-// Waits for a job in the foreground, and returns its status. A job that stops joins the table.
-int wait_in_foreground(Shell& shell, Job& job);
+// Ctrl-C reaches a child too, which may need time to clean up. The shell must not end before it.
+inline SignalBlock hold_interrupt() { return SignalBlock(only(SIGINT)); }
+
+// Waits for a job in the foreground, and returns its status. A job that stops joins the table, and
+// at the prompt ends the loops around it. `statuses` gets that of each process.
+Outcome wait_in_foreground(Shell& shell, Job& job, std::vector<int>* statuses = nullptr);
 
 // Call after `set -m` or `set +m`.
 void apply_job_control(Shell& shell);

@@ -25,7 +25,8 @@ bool matches(Shell& shell, const parser::Case::Item& item, std::string_view& sub
   for (const parser::PatternWord& pattern : item.patterns) {
     // The subject may point into a variable that expanding the pattern changes.
     if (!pattern.compiled && subject.data() != buffer.data()) subject = buffer.assign(subject);
-    if (expand_pattern(shell, pattern, shell.options.extglob).matches(subject, shell.locale))
+    if (expand_pattern(shell, pattern, shell.options.extglob, shell.options.nocasematch)
+            .matches(subject, shell.locale))
       return true;
   }
   return false;
@@ -54,6 +55,7 @@ Outcome run_select(Shell& shell, const parser::For& loop, Args choices) {
     Outcome outcome = execute(shell, *loop.body);
     if (ends_loop(outcome)) return outcome;
   }
+  heed_signals(shell);
   write_all(STDOUT_FILENO, "\n");
   return run_pending_traps(shell, kFailure);
 }

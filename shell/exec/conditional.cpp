@@ -42,7 +42,8 @@ void append_regex_literal(std::string& regex, std::string_view text) {
 bool match_regex(Shell& shell, const std::string& text, const parser::Word& word) {
   const auto source = shell.string_pool.lease();
   expand_escaped(shell, word, append_regex_literal, *source);
-  const Regex& regex = shell.regexes.get(*source, shell.locale.is_utf8());
+  const Regex& regex =
+      shell.regexes.get(*source, shell.locale.is_utf8(), shell.options.nocasematch);
   if (!regex.error().empty()) throw Failure{{in_quotes(*source) + ": " + regex.error(), kMisuse}};
   Array& groups = shell.variables.change_array(shell.symbols.intern("BASH_REMATCH"), true);
   return regex.search(text,
@@ -68,7 +69,7 @@ bool run_test(Shell& shell, const Test& test) {
   }
   const auto left = shell.string_pool.lease();
   if (test.form == Test::Form::Text) return !expand_view(shell, test.left, *left).empty();
-  if (test.form == Test::Form::Pattern && test.right.compiled) {
+  if (test.form == Test::Form::Pattern && test.right.compiled && !shell.options.nocasematch) {
     return test.right.compiled->matches(expand_view(shell, test.left, *left), shell.locale) ==
            (test.op != "!=");
   }
@@ -82,8 +83,8 @@ bool run_test(Shell& shell, const Test& test) {
       return test.op == "-t" && !parse_count(*left) ? false : *test_unary(shell, test.op, *left);
     case Test::Form::Regex: return match_regex(shell, *left, test.right.word);
     case Test::Form::Pattern:
-      return expand_pattern(shell, test.right, true).matches(*left, shell.locale) ==
-             (test.op != "!=");
+      return expand_pattern(shell, test.right, true, shell.options.nocasematch)
+                 .matches(*left, shell.locale) == (test.op != "!=");
     default: {
       const auto right = shell.string_pool.lease();
       expand_text(shell, test.right.word.parts, *right);
@@ -108,7 +109,7 @@ bool holds(Shell& shell, const parser::Command& condition) {
 void begin(Shell& shell, const parser::Command& command) {
   shell.set_line(command.line);
   if (shell.options.xtrace)
-    write_all(STDERR_FILENO, trace_prefix(shell) + parser::print(command) + '\n');
+    write_trace(shell, trace_prefix(shell) + parser::print(command) + '\n', STDERR_FILENO);
 }
 
 }  // namespace

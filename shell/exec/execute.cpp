@@ -1,8 +1,10 @@
 #include "shell/exec/execute.hpp"
 
+#include "parser/printer.hpp"
 #include "shell/exec/compound.hpp"
 #include "shell/exec/conditional.hpp"
 #include "shell/exec/functions.hpp"
+#include "shell/exec/last_stage.hpp"
 #include "shell/exec/pipeline.hpp"
 #include "shell/exec/redirections.hpp"
 #include "shell/exec/simple_command.hpp"
@@ -17,9 +19,13 @@ using parser::Command;
 using Kind = Command::Kind;
 
 [[gnu::noinline]] Outcome react_to_failure(Shell& shell, const Command& command, Outcome outcome) {
-  if (shell.traps.action(kErrorCondition)) {
+  const bool is_trapped = shell.traps.action(kErrorCondition) != nullptr;
+  if ((is_trapped || shell.options.errexit) && !shell.running_trap && !shell.out.in_place)
+    shell.failed_command = parser::print(
+        command.kind == Kind::Pipeline ? *command.as<parser::Pipeline>().stages.back() : command);
+  if (is_trapped) {
     shell.set_line(command.line);
-    outcome = run_error_trap(shell, outcome);
+    outcome = run_tracing_trap(shell, kErrorCondition, outcome);
   }
   if (shell.options.errexit && !outcome.jumps()) outcome.jump = Jump::Exit;
   return outcome;
@@ -34,6 +40,21 @@ Outcome conclude(Shell& shell, const Command& command, Outcome outcome) {
   }
   const bool failed = outcome.status != 0 && !shell.errexit_ignored && !outcome.jumps();
   return failed ? react_to_failure(shell, command, outcome) : outcome;
+}
+
+[[gnu::noinline]] Outcome announce(Shell& shell, const Command& command) {
+  Outcome outcome;
+  if (command.kind == Kind::Pipeline) {
+    for (const Command* stage : command.as<parser::Pipeline>().stages) {
+      if (!outcome.jumps()) outcome = announce(shell, *stage);
+    }
+  } else if (command.kind == Kind::Simple || command.kind == Kind::Conditional ||
+             command.kind == Kind::Arithmetic) {
+    if (!shell.running_trap) shell.failed_command = parser::print(command);
+    shell.set_line(command.line);
+    outcome = run_tracing_trap(shell, kDebugCondition, outcome);
+  }
+  return outcome;
 }
 
 // Closes the pipes of the process substitutions that were made while it lived.
@@ -60,7 +81,10 @@ Outcome run_compound(Shell& shell, const Command& command, Then then) {
     case Kind::Loop: return run_loop(shell, command.as<parser::Loop>());
     case Kind::For: return run_for(shell, command.as<parser::For>());
     case Kind::Case: return run_case(shell, command.as<parser::Case>(), then);
-    case Kind::Pipeline: return run_pipeline(shell, command.as<parser::Pipeline>());
+    case Kind::Pipeline:
+      return shell.options.lastpipe && !shell.controls_jobs
+                 ? run_with_last_stage_here(shell, command.as<parser::Pipeline>())
+                 : run_pipeline(shell, command.as<parser::Pipeline>());
     case Kind::Subshell: return run_subshell(shell, command.as<parser::Subshell>(), then);
     case Kind::Background: return run_in_background(shell, command.as<parser::Background>());
     case Kind::Timed: return run_timed(shell, command.as<parser::Timed>());
@@ -94,6 +118,9 @@ Outcome execute(Shell& shell, const Command& command, Then then) {
   }
   const ProcessPipes pipes(shell);
   try {
+    if (shell.traps.tracing() & tracing_trap(kDebugCondition)) [[unlikely]] {
+      if (const Outcome outcome = announce(shell, command); outcome.jumps()) return outcome;
+    }
     if (command.kind == Kind::Simple) {
       return conclude(shell, command,
                       run_simple_command(shell, command.as<parser::SimpleCommand>(), then));

@@ -4,6 +4,7 @@
 #include "shell/exec/children.hpp"
 #include "shell/exec/placement.hpp"
 #include "shell/exec/redirections.hpp"
+#include "shell/exec/simple_command.hpp"
 #include "shell/os/paths.hpp"
 
 namespace lb::shell {
@@ -39,20 +40,30 @@ int replace_process(Shell& shell, const std::string& path, Args args, char* cons
   return Program::status_for(error);
 }
 
-Outcome exec_external(Shell& shell, const std::string& path, Args args) {
-  const std::unique_ptr<Dispatch> dispatch = place_command(shell, path, args, false);
+Outcome exec_external(Shell& shell, const std::string& path, Args args, bool keeps_environment) {
+  shell.input.share();
+  const std::unique_ptr<Dispatch> dispatch =
+      keeps_environment ? place_command(shell, path, args, false) : nullptr;
   const Traps before = shell.traps;
   shell.traps.enter_subshell();  // which leaves the dispositions that a program is to inherit
   if (dispatch) stand_in(shell, *dispatch, {});
-  const int status = replace_process(shell, path, args, shell.variables.environment());
+  char* const nothing = nullptr;
+  const int status = replace_process(shell, path, args,
+                                     keeps_environment ? shell.variables.environment() : &nothing);
   shell.traps.reinstate(before);
   return {status, shell.is_prompting() ? Jump::Abort : Jump::Exit};
 }
 
 Outcome run_external(Shell& shell, const std::string& path, Args args,
                      std::span<const parser::Redirection> redirections, Then then) {
+  shell.input.share();
   const std::unique_ptr<Dispatch> dispatch =
       place_command(shell, path, args, !redirections.empty());
+  if (path.empty() && !dispatch && shell.controls_jobs && args.size() == 1 &&
+      args[0].starts_with('%')) {
+    const std::string resumption[] = {"fg", args[0]};
+    return run_builtin(shell, *shell.symbols.intern("fg").builtin, resumption, false);
+  }
   if (path.empty() && !dispatch) {
     report_failed_exec(shell, path, args[0], ENOENT);
     return kNotFound;

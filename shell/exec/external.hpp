@@ -12,7 +12,7 @@ Outcome run_external(Shell& shell, const std::string& path, Args args,
                      std::span<const parser::Redirection> redirections, Then then);
 
 // The same for `exec`, which returns only if it fails.
-Outcome exec_external(Shell& shell, const std::string& path, Args args);
+Outcome exec_external(Shell& shell, const std::string& path, Args args, bool keeps_environment);
 
 // Replaces this process with the program, or says why not and returns the status for that.
 int replace_process(Shell& shell, const std::string& path, Args args, char* const* environment);

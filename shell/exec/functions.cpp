@@ -1,6 +1,9 @@
 #include "shell/exec/functions.hpp"
 
+#include "parser/printer.hpp"
 #include "parser/walk.hpp"
+#include "shell/exec/exported_functions.hpp"
+#include "shell/exec/trap_actions.hpp"
 #include "shell/expand/parameters.hpp"
 
 namespace lb::shell {
@@ -14,6 +17,10 @@ namespace {
   for (const Option& option : all_options()) {
     if (option.flag != &Options::monitor) shell.options.*option.flag = saved.*option.flag;
   }
+}
+
+void require_writable(const Symbol& symbol) {
+  if (symbol.function.readonly) throw Error{symbol.text + ": is a read-only function"};
 }
 
 void remember_programs(Shell& shell, const parser::Command& command) {
@@ -35,11 +42,25 @@ Outcome define_function(Shell& shell, const parser::FunctionDefinition& definiti
     shell.set_line(definition.line);
     throw Error{symbol.text + ": a special built-in cannot be redefined", kMisuse};
   }
-  symbol.function = {{definition.tree->shared_from_this(), definition.body},
-                     shell.frame.source_name};
+  if (symbol.function.readonly) shell.set_line(definition.line);
+  require_writable(symbol);
+  symbol.function.body = {definition.tree->shared_from_this(), definition.body};
+  symbol.function.source_name = shell.frame.source_name;
+  if (symbol.function.exported) export_function(shell, symbol, true);
   ++shell.function_changes;
   if (shell.options.hashall) remember_programs(shell, *definition.body);
   return {};
+}
+
+void remove_function(Shell& shell, Symbol& symbol) {
+  require_writable(symbol);
+  if (symbol.function.exported) export_function(shell, symbol, false);
+  symbol.function = {};
+  ++shell.function_changes;
+}
+
+std::string print_function(const Symbol& symbol) {
+  return symbol.text + " () \n" + parser::print_function_body(*symbol.function.body);
 }
 
 int deeper(const Shell& shell) {
@@ -54,18 +75,22 @@ Outcome call_function(Shell& shell, const Symbol& name, Fields& fields, Then the
   const auto body = function.body;  // the function may redefine itself
   Variables::Scope locals(shell.variables);
   Outcome outcome;
-  bool has_set_error_trap = false;
+  TracingTraps own_traps = 0;
   {
     const Override frame(shell.frame, {.depth = deeper(shell),
                                        .locals_mark = locals.mark(),
                                        .source_name = function.source_name,
                                        .call = &call,
-                                       .traps_errors = false});
+                                       .traps = 0});
     const Override arguments(shell.positional, {fields, 1});
     outcome = execute(shell, *body, then);
-    has_set_error_trap = shell.frame.traps_errors;
+    if (outcome.jump == Jump::Return) outcome.jump = Jump::None;
+    if (shell.traps.tracing() != 0 && !outcome.jumps()) [[unlikely]] {
+      outcome = run_tracing_trap(shell, kReturnCondition, outcome);
+    }
+    own_traps = shell.frame.traps;
   }
-  shell.frame.traps_errors |= has_set_error_trap;
+  shell.frame.traps |= own_traps;
   if (call.options_to_restore) restore_options(shell, *call.options_to_restore);
   if (outcome.jump == Jump::Return) outcome.jump = Jump::None;
   if (outcome.jump == Jump::Exit) locals.leave_open();  // the EXIT trap still sees them

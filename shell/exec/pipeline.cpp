@@ -6,7 +6,9 @@
 #include "parser/printer.hpp"
 #include "shell/exec/assignments.hpp"
 #include "shell/exec/external.hpp"
+#include "shell/exec/in_place.hpp"
 #include "shell/exec/placement.hpp"
+#include "shell/exec/quick_stages.hpp"
 #include "shell/exec/redirections.hpp"
 #include "shell/exec/trap_actions.hpp"
 
@@ -36,6 +38,7 @@ struct Stage {
       dispatch->enter(index, redirected);
       descriptors = {inode_of(input), inode_of(output), opened_by(command.redirections)};
     }
+    shell.reads_pipeline |= static_cast<bool>(input);
     if (input) move_descriptor(std::move(input), STDIN_FILENO);
     if (output) move_descriptor(std::move(output), STDOUT_FILENO);
     if (!expanded) execute_and_exit(shell, command);
@@ -63,19 +66,16 @@ void trace(Shell& shell, const Command& command, const ExpandedCommand& expanded
   trace_command(shell, assignments, expanded.argv, STDERR_FILENO);
 }
 
-int run_in_foreground(Shell& shell, Job job, const Command& command) {
+Outcome run_in_foreground(Shell& shell, Job job, const Command& command) {
   if (job.group != 0) job.text = parser::print(command);
-  const int status = wait_in_foreground(shell, job);
-  shell.computed.pipe_statuses.clear();
-  for (const Job::Process& process : job.processes)
-    shell.computed.pipe_statuses.push_back(process.status());
-  return status;
+  return wait_in_foreground(shell, job, &shell.computed.pipe_statuses);
 }
 
 }  // namespace
 
 Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
   shell.set_line(command.line);
+  shell.input.share();
   const std::vector<const Command*> stages = stages_of(command);
   // A lone background command is placed by its own process, so that the shell need not wait.
   Step step = role == Role::Background && stages.size() == 1 ? Step{{std::nullopt}}
@@ -99,10 +99,11 @@ Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
       next.write = std::move(result->write);
     }
     const auto& expanded = step.stages[i];
-    if (expanded && !dispatch && !expanded->has_redirections && can_spawn(shell, role)) {
-      spawn_into(shell, job, expanded->program, expanded->argv,
-                 c_strings(expanded->environment).data(), {input.get(), next.write.get()});
-    } else if (fork_into(shell, job, role)) {
+    const bool is_started =
+        !dispatch && can_spawn(shell, role) &&
+        (expanded ? spawn_stage(shell, job, *stages[i], *expanded, input, next.write)
+                  : i == 0 && print_stage(shell, job, *stages[i], role, next));
+    if (!is_started && fork_into(shell, job, role)) {
       next.read.reset();
       if (result) *result = {};
       Stage{*stages[i], expanded, i, dispatch.get()}.run(shell, std::move(input),
@@ -119,6 +120,11 @@ Outcome run_pipeline(Shell& shell, const Command& pipeline) {
 }
 
 Outcome run_subshell(Shell& shell, const parser::Subshell& subshell, Then then) {
+  // Under job control it can be stopped, and so has to be a process.
+  if (const auto status = shell.controls_jobs
+                              ? std::nullopt
+                              : run_in_place(shell, *subshell.body, subshell.verdict, nullptr))
+    return *status;
   Job job;
   if (may_take_over(shell, then)) {
     become_subshell(shell);

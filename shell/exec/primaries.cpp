@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "base/paths.hpp"
 #include "shell/expand/places.hpp"
 #include "shell/os/paths.hpp"
 
@@ -32,9 +33,9 @@ int64_t integer(std::string_view text) {
 
 // A file that does not exist is older than any that does.
 std::optional<std::pair<time_t, long>> modified_at(const std::string& path) {
-  struct stat info;
-  if (::stat(path.c_str(), &info) != 0) return std::nullopt;
-  return std::pair(info.st_mtim.tv_sec, info.st_mtim.tv_nsec);
+  const auto info = status_of(path);
+  if (!info) return std::nullopt;
+  return std::pair(info->st_mtim.tv_sec, info->st_mtim.tv_nsec);
 }
 
 // In a substitution without a process of its own, standard output is still to look like a pipe.

@@ -6,8 +6,10 @@
 
 #include <climits>
 
+#include "shell/exec/trap_actions.hpp"
 #include "shell/expand/expand.hpp"
 #include "shell/expand/places.hpp"
+#include "shell/os/network.hpp"
 
 namespace lb::shell {
 namespace {
@@ -16,15 +18,17 @@ using Kind = parser::Redirection::Kind;
 
 constexpr mode_t kNewFileMode = 0666;
 
-Fd open_file(const Shell& shell, const std::string& path, int flags) {
+Fd open_file(Shell& shell, const std::string& path, int flags) {
   while (true) {
-    Fd file(::open(path.c_str(), flags | O_CLOEXEC, kNewFileMode));
-    // Opening a named pipe blocks. Only Ctrl-C at the prompt gives up on it.
-    if (file || errno != EINTR || (shell.is_prompting() && is_pending(SIGINT))) return file;
+    Fd file = !shell.options.posix && is_network_path(path)
+                  ? connect_to(path)
+                  : Fd(::open(path.c_str(), flags | O_CLOEXEC, kNewFileMode));
+    if (file || errno != EINTR) return file;
+    heed_signals(shell);  // opening a named pipe blocks
   }
 }
 
-Fd open_without_clobbering(const Shell& shell, const std::string& path) {
+Fd open_without_clobbering(Shell& shell, const std::string& path) {
   Fd file = open_file(shell, path, O_WRONLY | O_CREAT | O_EXCL);
   if (file || errno != EEXIST) return file;
   file = open_file(shell, path, O_WRONLY);
@@ -48,20 +52,6 @@ Fd open_here_document(std::string_view text) {
   return file;
 }
 
-Fd open_target(const Shell& shell, Kind kind, const std::string& target) {
-  switch (kind) {
-    case Kind::Read: return open_file(shell, target, O_RDONLY);
-    case Kind::Append: return open_file(shell, target, O_WRONLY | O_CREAT | O_APPEND);
-    case Kind::ReadWrite: return open_file(shell, target, O_RDWR | O_CREAT);
-    case Kind::HereDocument: return open_here_document(target);
-    case Kind::HereString: return open_here_document(target + '\n');
-    default:
-      if (kind == Kind::Write && shell.options.noclobber)
-        return open_without_clobbering(shell, target);
-      return open_file(shell, target, O_WRONLY | O_CREAT | O_TRUNC);
-  }
-}
-
 bool is_copy(Kind kind) { return kind == Kind::CopyInput || kind == Kind::CopyOutput; }
 
 // Returns what to blame, with errno set, or nothing on success.
@@ -74,7 +64,11 @@ Blame save(Shell& shell, int fd) {
 Blame open_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
   Fd file = open_target(shell, kind, target);
   if (!file) return kind >= Kind::HereString ? "here-document" : target;
-  return move_descriptor(std::move(file), fd) ? Blame() : std::to_string(fd);
+  if (!move_descriptor(std::move(file), fd)) return std::to_string(fd);
+  // A background job might change the file.
+  if ((kind == Kind::Read && shell.jobs.unfinished() == 0) || kind >= Kind::HereString)
+    shell.input.own(fd);
+  return {};
 }
 
 Blame copy_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
@@ -91,6 +85,7 @@ Blame copy_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
     if (Blame blame = open_onto(shell, Kind::Write, target, fd)) return blame;
     return copy_onto(shell, kind, "1", STDERR_FILENO);
   }
+  if (source) shell.descriptors.note_change(*source);
   errno = EBADF;
   if (!source || !Descriptors::is_open_for_scripts(*source) || ::dup2(*source, fd) != fd)
     return target;
@@ -123,6 +118,23 @@ Blame redirect(Shell& shell, const parser::Redirection& redirection, const std::
 }
 
 }  // namespace
+
+Fd open_target(Shell& shell, Kind kind, const std::string& target) {
+  switch (kind) {
+    case Kind::Read: return open_file(shell, target, O_RDONLY);
+    case Kind::Append: return open_file(shell, target, O_WRONLY | O_CREAT | O_APPEND);
+    case Kind::HereDocument: return open_here_document(target);
+    case Kind::HereString: return open_here_document(target + '\n');
+    default: break;
+  }
+  if (target != "/dev/null") shell.input.forget_ahead();
+  if (kind == Kind::ReadWrite) {
+    shell.input.expect_overwriting();
+    return open_file(shell, target, O_RDWR | O_CREAT);
+  }
+  if (kind == Kind::Write && shell.options.noclobber) return open_without_clobbering(shell, target);
+  return open_file(shell, target, O_WRONLY | O_CREAT | O_TRUNC);
+}
 
 bool Redirections::apply(std::span<const parser::Redirection> redirections) {
   for (const parser::Redirection& redirection : redirections) {

@@ -28,6 +28,9 @@ class Redirections {
   size_t mark_;
 };
 
+// None, with errno set, if it cannot be opened.
+Fd open_target(Shell& shell, parser::Redirection::Kind kind, const std::string& target);
+
 // The descriptors that hold files which these redirections opened.
 std::vector<int> opened_by(std::span<const parser::Redirection> redirections);
 

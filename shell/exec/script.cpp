@@ -2,6 +2,7 @@
 
 #include "shell/exec/functions.hpp"
 #include "shell/exec/sources.hpp"
+#include "shell/exec/trap_actions.hpp"
 
 namespace lb::shell {
 
@@ -19,7 +20,8 @@ Outcome run_source(Shell& shell, parser::Source& source, int first_line, Then th
     try {
       command = parser.next_command();
     } catch (const parser::SyntaxError& error) {
-      return report_syntax_error(shell, error);
+      const Outcome refusal = report_syntax_error(shell, error);
+      return shell.options.as_bash ? refusal.status : refusal;
     }
     if (!command) break;
     outcome = execute(shell, *command,
@@ -44,10 +46,10 @@ Outcome run_file(Shell& shell, const std::string& path) {
                                      .locals_mark = shell.frame.locals_mark,
                                      .source_name = call.source_name,
                                      .call = &call,
-                                     .traps_errors = shell.frame.traps_errors});
+                                     .traps = shell.frame.traps});
   Outcome outcome = run_source(shell, source, 1, Then::Continue);
   if (outcome.jump == Jump::Return) outcome.jump = Jump::None;
-  return outcome;
+  return outcome.jumps() ? outcome : run_tracing_trap(shell, kReturnCondition, outcome);
 }
 
 }  // namespace lb::shell

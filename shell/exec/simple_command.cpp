@@ -1,9 +1,12 @@
 #include "shell/exec/simple_command.hpp"
 
+#include "parser/word_analysis.hpp"
 #include "shell/exec/assignments.hpp"
 #include "shell/exec/external.hpp"
 #include "shell/exec/functions.hpp"
 #include "shell/exec/redirections.hpp"
+#include "shell/exec/routing.hpp"
+#include "shell/exec/trap_actions.hpp"
 #include "shell/expand/array_values.hpp"
 #include "shell/expand/expand.hpp"
 
@@ -14,6 +17,8 @@ using parser::SimpleCommand;
 
 [[gnu::noinline]] Outcome fail_builtin(Shell& shell, const Builtin& builtin, const Error& error,
                                        bool is_special) {
+  shell.out.take_error();
+  heed_signals(shell);  // which is what broke a pipe, or cut a read short
   shell.report(std::string(builtin.name) + ": " + error.message);
   shell.out.take_error();
   return {error.status, is_special ? Jump::Abort : Jump::None};
@@ -25,7 +30,10 @@ using parser::SimpleCommand;
   return fail_builtin(shell, builtin, system_error("cannot write"), is_special);
 }
 
-bool is_special(const Symbol& name) { return name.builtin && name.builtin->is(Builtin::kSpecial); }
+// Bash treats the special built-ins like the others.
+bool is_special(const Shell& shell, const Symbol& name) {
+  return name.builtin && name.builtin->is(Builtin::kSpecial) && !shell.options.as_bash;
+}
 
 // Whether the command is `exec` with nothing to execute, whose redirections stay.
 bool is_bare_exec(Args args) {
@@ -39,7 +47,8 @@ bool is_bare_exec(Args args) {
 Outcome run_named(Shell& shell, const SimpleCommand& command, const Symbol& name, Fields& fields,
                   Then then) {
   if (name.function.body) return call_function(shell, name, fields, then);
-  if (name.builtin) return run_builtin(shell, *name.builtin, fields.view(), is_special(name));
+  if (name.builtin)
+    return run_builtin(shell, *name.builtin, fields.view(), is_special(shell, name));
   return run_external(shell, shell.programs.find(name.text), fields.view(), command.redirections,
                       then);
 }
@@ -54,18 +63,19 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
 [[gnu::noinline]] Outcome run_in_full(Shell& shell, const SimpleCommand& command,
                                       const Symbol* name, Fields& fields, Then then) {
   Redirections redirections(shell);
-  const bool special = name && is_special(*name);
+
   {
     std::optional<Variables::Undo> as_in_subshell;
     if (!name) as_in_subshell.emplace(shell.variables);
     if (!redirections.apply(command.redirections))
-      return {kFailure, special ? Jump::Abort : Jump::None};
+      return {kFailure, name && is_special(shell, *name) ? Jump::Abort : Jump::None};
   }
   if (!name) return run_assignments(shell, command, redirections.original_stderr());
 
   Variables::Temporary temporary(shell.variables);
   // Outside POSIX mode, `IFS=, eval …` is meant as it would be for a function.
-  if (special && (shell.options.posix || (name->text != "eval" && name->text != "."))) {
+  if (is_special(shell, *name) &&
+      (shell.options.posix || (name->text != "eval" && name->text != "."))) {
     for (const parser::Assignment& assignment : command.assignments) {
       assign(shell, assignment);
       if (name->builtin->is(Builtin::kExportsAssignments) && fields.size() > 1) {
@@ -83,6 +93,40 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
     redirections.make_permanent();
   shell.unredirected_stderr = redirections.original_stderr();
   return run_named(shell, command, *name, fields, then);
+}
+
+bool is_routed(const Shell& shell, const SimpleCommand& command, const Symbol& name) {
+  return !shell.options.xtrace && routing_for(command, name) != Routing::Impossible;
+}
+
+[[gnu::noinline]] Outcome run_routed(Shell& shell, const SimpleCommand& command, const Symbol& name,
+                                     Fields& fields) {
+  RoutedRedirections redirections(shell);
+  if (!redirections.apply(command.redirections))
+    return {kFailure, is_special(shell, name) ? Jump::Abort : Jump::None};
+  Variables::Temporary temporary(shell.variables);
+  assign_for_command(shell, command.assignments);
+  temporary.all_assigned();
+  return run_builtin(shell, *name.builtin, fields.view(), is_special(shell, name));
+}
+
+// For set -- "$@" more, which would otherwise take quadratic time in a loop.
+bool extends_arguments(const SimpleCommand& command) {
+  const parser::Parameter* list =
+      command.words.size() > 3 && command.name && command.name->text == "set"
+          ? parser::whole_list(command.words[2])
+          : nullptr;
+  return list && list->kind == parser::Parameter::Kind::Special &&
+         command.words[1].bare_text() == "--";
+}
+
+[[gnu::noinline]] Outcome extend_arguments(Shell& shell, const SimpleCommand& command) {
+  const auto fields = shell.field_pool.lease();
+  for (const parser::Word& word : std::span(command.words).subspan(3))
+    expand_fields(shell, word, *fields);
+  shell.positional.append(fields->view());
+  shell.last_argument = shell.positional.view().empty() ? "--" : shell.positional.view().back();
+  return {};
 }
 
 // For a declaration such as `local a=(b c)`. The operand is only "a=", and its list goes beside it.
@@ -126,17 +170,20 @@ Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Then then
     return run_assignments(shell, command, STDERR_FILENO);
   }
   if (command.has_array_operands) return run_with_array_operands(shell, command, then);
+  const bool is_bare =
+      command.assignments.empty() && command.redirections.empty() && !shell.options.xtrace;
+  if (is_bare && extends_arguments(command)) return extend_arguments(shell, command);
+
   const auto fields = shell.field_pool.lease();
   for (const parser::Word& word : command.words) expand_fields(shell, word, *fields);
   if (fields->size() == 0) return run_in_full(shell, command, nullptr, *fields, then);
   const parser::NameRef name(command.name ? *command.name
                                           : shell.symbols.intern(fields->view()[0]));
-  const bool is_bare =
-      command.assignments.empty() && command.redirections.empty() && !shell.options.xtrace;
   const Outcome outcome = is_bare ? run_named(shell, command, symbol_of(name), *fields, then)
-                                  : run_in_full(shell, command, &symbol_of(name), *fields, then);
-  if (fields->size() > 0 && !shell.out.is_capturing())
-    shell.last_argument.swap(fields->view().back());
+                          : is_routed(shell, command, symbol_of(name))
+                              ? run_routed(shell, command, symbol_of(name), *fields)
+                              : run_in_full(shell, command, &symbol_of(name), *fields, then);
+  if (fields->size() > 0 && !shell.out.in_place) shell.last_argument.swap(fields->view().back());
   return outcome;
 }
 

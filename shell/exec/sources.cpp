@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 
+#include "shell/exec/trap_actions.hpp"
+
 namespace lb::shell {
 
 FileSource::FileSource(Shell& shell, const std::string& path)
-    : path_(path), file_(shell.descriptors) {
+    : shell_(shell), path_(path), file_(shell.descriptors) {
   const Fd opened(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!opened || !file_.copy_from(opened.get())) throw system_error(path);
 }
@@ -13,11 +15,18 @@ FileSource::FileSource(Shell& shell, const std::string& path)
 bool FileSource::fill() {
   constexpr size_t kBlockSize = 8192;
   block_.resize(kBlockSize);
-  const ssize_t got = TEMP_FAILURE_RETRY(::read(file_.get(), block_.data(), block_.size()));
+  ssize_t got = 0;
+  while ((got = ::read(file_.get(), block_.data(), block_.size())) < 0 && errno == EINTR)
+    heed_signals(shell_);
   if (got < 0) throw system_error(path_);
   block_.resize(got);
   used_ = 0;
   return got > 0;
+}
+
+std::string_view FileSource::first_line() {
+  fill();
+  return std::string_view(block_).substr(0, block_.find('\n'));
 }
 
 bool FileSource::read_line(std::string& text, bool /*continues_command*/) {
@@ -41,9 +50,8 @@ StandardInputSource::StandardInputSource(Shell& shell) : shell_(shell) {
 bool StandardInputSource::read_line(std::string& text, bool /*continues_command*/) {
   const size_t start = text.size();
   LineReader::Result result;
-  do {
-    result = shell_.input.read('\n', text);
-  } while (result == LineReader::Result::Interrupted);
+  while ((result = shell_.input.read('\n', text)) == LineReader::Result::Interrupted)
+    heed_signals(shell_);
   if (result == LineReader::Result::Failed) throw system_error("cannot read commands");
   if (result == LineReader::Result::Line) text += '\n';
   return text.size() > start;

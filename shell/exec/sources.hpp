@@ -11,12 +11,15 @@ namespace lb::shell {
 class FileSource final : public parser::Source {
  public:
   FileSource(Shell& shell, const std::string& path);
+  // Call before reading. A very long one is cut short.
+  std::string_view first_line();
 
   bool read_line(std::string& text, bool continues_command) override;
 
  private:
   bool fill();
 
+  Shell& shell_;
   std::string path_;
   Descriptors::Private file_;
   std::string block_;

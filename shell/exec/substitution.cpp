@@ -1,32 +1,14 @@
 // Command substitution.
 #include <algorithm>
 
+#include "shell/exec/in_place.hpp"
 #include "shell/exec/pipeline.hpp"
-#include "shell/exec/undoable.hpp"
+#include "shell/exec/redirections.hpp"
+#include "shell/exec/trap_actions.hpp"
 #include "shell/expand/expand.hpp"
 
 namespace lb::shell {
 namespace {
-
-// All that a subshell would have kept to itself is put back afterwards.
-int run_in_place(Shell& shell, const parser::Command& body, std::string& text) {
-  const int line = shell.line;
-  Outcome outcome;
-  {
-    const Variables::Undo undo(shell.variables);
-    const Output::Capture capture(shell.out, text);
-    const Override status(shell.status, shell.status);
-    const Override loops(shell.frame.loops, 0);
-    const Override trap(shell.running_trap, std::nullopt);
-    const Override errors(shell.frame.traps_errors, false);
-    const Override last_argument(shell.last_argument, shell.last_argument);
-    const Override computed(shell.computed, shell.computed);
-    shell.computed.random_state = 0;
-    outcome = execute(shell, body);
-  }
-  shell.set_line(line);
-  return outcome.status;
-}
 
 [[gnu::noinline]] int run_in_children(Shell& shell, const parser::Command& body,
                                       std::string& text) {
@@ -36,9 +18,15 @@ int run_in_place(Shell& shell, const parser::Command& body, std::string& text) {
   const Override nothing_follows(shell.frame.upcoming, nullptr);
   Job job = start_job(shell, body, Role::Substitution, &*pipe);
   shell.set_line(line);
-  append_all(pipe->read.get(), text);
-  pipe.reset();
-  return wait_in_foreground(shell, job);
+  int status = 0;
+  {
+    const SignalBlock block = hold_interrupt();
+    read_to_end(shell, pipe->read.get(), text);
+    pipe.reset();
+    status = wait_in_foreground(shell, job).status;
+  }
+  heed_signals(shell);  // the command must not run with half its words
+  return status;
 }
 
 // In $(<file).
@@ -55,13 +43,10 @@ int read_whole_file(Shell& shell, const parser::Word& name, std::string& text) {
   const Variables::Undo undo(shell.variables);
   std::string path;
   expand_text(shell, name.parts, path);
-  std::optional<std::string> contents = read_file(path);
-  if (contents) {
-    text = std::move(*contents);
-  } else {
-    shell.report(system_error(path).message);
-  }
-  return contents ? 0 : kFailure;
+  const Fd file = open_target(shell, parser::Redirection::Kind::Read, path);
+  if (file && read_to_end(shell, file.get(), text)) return 0;
+  shell.report(system_error(path).message);
+  return kFailure;
 }
 
 }  // namespace
@@ -72,9 +57,10 @@ void substitute_command(Shell& shell, const parser::Substitution& substitution, 
           substitution.body && !shell.options.posix ? file_to_read(*substitution.body) : nullptr) {
     status = read_whole_file(shell, *file, text);
   } else if (substitution.body) {
-    status = can_run_in_place(shell, substitution)
-                 ? run_in_place(shell, *substitution.body, text)
-                 : run_in_children(shell, *substitution.body, text);
+    const Override errexit(shell.options.errexit,
+                           shell.options.errexit && shell.options.inherit_errexit);
+    const auto in_place = run_in_place(shell, *substitution.body, substitution.verdict, &text);
+    status = in_place ? *in_place : run_in_children(shell, *substitution.body, text);
   }
   shell.substitution_status = status;
   if (text.find('\0') != std::string::npos) std::erase(text, '\0');

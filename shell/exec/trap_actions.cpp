@@ -31,22 +31,33 @@ int run_exit_trap(Shell& shell, int status) {
   return outcome.jump == Jump::Exit || outcome.jump == Jump::Abort ? outcome.status : status;
 }
 
-// An interactive shell passes a hang-up on to its jobs, and then dies of it.
-[[noreturn]] void hang_up(Shell& shell) {
-  for (const auto& [number, job] : shell.jobs.all()) {
-    if (!job.survives_hangup && job.send(SIGHUP)) job.send(SIGCONT);
+// Cleans up, and dies of the signal. An interactive shell passes a hang-up on to its jobs.
+[[noreturn]] void succumb(Shell& shell, int signal) {
+  set_pending(signal, false);
+  if (signal == SIGHUP && shell.is_prompting()) {
+    for (const auto& [number, job] : shell.jobs.all()) {
+      if (!job.survives_hangup && job.send(SIGHUP)) job.send(SIGCONT);
+    }
   }
-  run_exit_trap(shell, kSignalled + SIGHUP);
-  set_disposition(SIGHUP, Disposition::Default);
-  ::raise(SIGHUP);
-  ::_exit(kSignalled + SIGHUP);
+  shell.out = Output(shell.traps);
+  shell.descriptors.restore(0);
+  // The trap may well print before it cleans up.
+  shell.traps.set_own(SIGPIPE, Disposition::Catch);
+  run_exit_trap(shell, kSignalled + signal);
+  die_of(signal);
+}
+
+bool is_interrupted_at_prompt(const Shell& shell) {
+  return is_pending(SIGINT) && shell.is_prompting() && !shell.traps.action(SIGINT);
 }
 
 }  // namespace
 
 Outcome run_pending_traps(Shell& shell, Outcome outcome) {
-  if (shell.out.is_capturing())
-    return outcome;  // they are the parent's, and wait for the substitution
+  if (shell.out.in_place || shell.traps.ending_signal() != 0) {
+    heed_signals(shell);
+    return outcome;  // the traps are the parent's, and wait for the subshell
+  }
   while (const int signal = take_pending_signal(shell.signals_in_hand)) {
     if (const std::string* action = shell.traps.action(signal)) {
       const Override in_hand(shell.signals_in_hand, shell.signals_in_hand | only(signal));
@@ -54,8 +65,8 @@ Outcome run_pending_traps(Shell& shell, Outcome outcome) {
       if (signal == SIGCHLD) set_pending(signal, false);  // or its own children would keep it going
       if (trapped.jumps()) outcome = trapped;
       if (trapped.jump == Jump::Exit) break;
-    } else if (signal == SIGHUP && shell.dies_of_hangup()) {
-      hang_up(shell);
+    } else if (shell.traps.ending_signals() & only(signal)) {
+      succumb(shell, signal);
     } else if (signal == SIGINT && shell.is_prompting()) {
       outcome = {kSignalled + SIGINT, Jump::Interrupt};
     }
@@ -64,12 +75,12 @@ Outcome run_pending_traps(Shell& shell, Outcome outcome) {
   return outcome;
 }
 
-Outcome run_error_trap(Shell& shell, Outcome outcome) {
-  const std::string* action = shell.frame.traps_errors || shell.options.errtrace
-                                  ? shell.traps.action(kErrorCondition)
-                                  : nullptr;
-  if (!action || shell.in_error_trap) return outcome;
-  const Override not_again(shell.in_error_trap, true);
+Outcome run_tracing_trap(Shell& shell, int condition, Outcome outcome) {
+  const TracingTraps trap = tracing_trap(condition);
+  const bool holds = (shell.frame.traps | shell.inherited_traps()) & trap & ~shell.traps_in_hand;
+  const std::string* action = holds ? shell.traps.action(condition) : nullptr;
+  if (!action) return outcome;
+  const Override not_again(shell.traps_in_hand, shell.traps_in_hand | trap);
   const Outcome trapped = run_action(shell, *action);
   return trapped.jumps() ? trapped : outcome;
 }
@@ -79,9 +90,29 @@ int interrupting_signal(const Shell& shell) {
   return first_pending_signal(shell.signals_in_hand | only_for_the_editor);
 }
 
+void heed_signals(Shell& shell) {
+  if (shell.out.raised_signal != 0) throw interruption(shell.out.raised_signal);
+  if (!any_signal_pending) return;
+  if (const int signal = shell.traps.ending_signal()) {
+    if (shell.out.in_place) throw interruption(signal);
+    succumb(shell, signal);
+  }
+  if (is_interrupted_at_prompt(shell)) throw interruption(SIGINT);
+}
+
+bool read_to_end(Shell& shell, int fd, std::string& text) {
+  LineReader::Result result;
+  do {
+    heed_signals(shell);
+    result = shell.input.read_rest(text, fd);
+  } while (result == LineReader::Result::Interrupted);
+  return result == LineReader::Result::End;
+}
+
 void exit_shell(Shell& shell, int status) {
-  if (shell.dies_of_hangup() && is_pending(SIGHUP)) hang_up(shell);
+  if (const int signal = shell.traps.ending_signal()) succumb(shell, signal);
   status = run_exit_trap(shell, status);
+  if (const int signal = shell.traps.ending_signal()) succumb(shell, signal);
   shell.terminal.release();
   ::_exit(status);
 }

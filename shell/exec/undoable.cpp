@@ -3,6 +3,7 @@
 #include <set>
 
 #include "parser/walk.hpp"
+#include "shell/exec/routing.hpp"
 
 namespace lb::shell {
 namespace {
@@ -10,29 +11,42 @@ namespace {
 using parser::Command;
 using Kind = Command::Kind;
 
-enum Judgement : uint8_t { kNeedsFork, kUndoable, kUndoableButMayLoop };
-
 // Its process would not write to the captured output.
 bool starts_process(const parser::Word& word) {
   return std::ranges::find(word.parts, parser::WordPart::Kind::Process, &parser::WordPart::kind) !=
          word.parts.end();
 }
 
+std::string_view leading_text(const parser::Word& word) {
+  return word.parts[0].kind == parser::WordPart::Kind::Literal ? word.parts[0].text() : "";
+}
+
+// With -u, `read` would use another descriptor.
+bool reads_only_its_text(const parser::SimpleCommand& command) {
+  return !starts_process(*command.redirections[0].target) &&
+         std::ranges::all_of(command.words, [](const parser::Word& word) {
+           const std::string_view text = leading_text(word);
+           return word.shape == parser::Word::Shape::Constant &&
+                  (!text.starts_with('-') || text.find('u') == std::string_view::npos);
+         });
+}
+
 class Judge {
  public:
   explicit Judge(const Shell& shell) : shell_(shell) {}
 
-  Judgement judge(const Command& body) {
-    if (!is_undoable(body, false)) return kNeedsFork;
-    return may_loop_ ? kUndoableButMayLoop : kUndoable;
+  uint8_t judge(const Command& body) {
+    return is_undoable(body, false) ? findings_ : uint8_t{kNeedsFork};
   }
 
  private:
   // Substitutions inside words need no look: each is judged when it is reached.
   bool is_undoable(const Command& command, bool in_function) {
-    if (!command.redirections.empty() || shell_.parsing.stack.exhausted()) return false;
+    if (shell_.parsing.stack.exhausted()) return false;
+    if (command.kind == Kind::Simple)
+      return is_undoable(command.as<parser::SimpleCommand>(), in_function);
+    if (!command.redirections.empty()) return false;
     switch (command.kind) {
-      case Kind::Simple: return is_undoable(command.as<parser::SimpleCommand>(), in_function);
       case Kind::Timed:
       case Kind::Pipeline:
       case Kind::Background:
@@ -40,7 +54,8 @@ class Judge {
       case Kind::FunctionDefinition: return false;
       default:
         if (command.kind == Kind::For && command.as<parser::For>().selects) return false;
-        may_loop_ |= command.kind == Kind::Loop || command.kind == Kind::ArithmeticFor;
+        if (command.kind == Kind::Loop || command.kind == Kind::ArithmeticFor)
+          findings_ |= kMayLoop;
         return parser::all_children(
             command, [&](const Command& child) { return is_undoable(child, in_function); });
     }
@@ -51,15 +66,27 @@ class Judge {
         std::ranges::any_of(command.assignments, starts_process, &parser::Assignment::value)) {
       return false;
     }
-    if (command.words.empty()) return true;
+    if (command.words.empty()) return command.redirections.empty();
     if (!command.name) return false;
     const Symbol& name = symbol_of(command.name);
+    if (!command.redirections.empty()) {
+      const Routing routing = routing_for(command, name);
+      if (routing == Routing::Text) return reads_only_its_text(command);
+      if (routing != Routing::Descriptors) return false;
+    }
     if (name.function.body) {
       return !seen_.insert(&name).second || is_undoable(*name.function.body, true);
     }
     if (!name.builtin) return false;
-    if (name.text == "set") {
-      return in_function && command.words.size() > 1 && command.words[1].bare_text() == "--";
+    const std::string_view first = command.words.size() > 1 ? command.words[1].bare_text() : "";
+    if (name.text == "set") return in_function && first == "--";
+    if (name.text == "command" || name.text == "type") findings_ |= kFindsPrograms;
+    if (name.text == "command") return first == "-v";
+    if (name.text == "export")
+      return command.words.size() > 1 && parser::name_length(leading_text(command.words[1])) > 0;
+    if (name.text == "cd" || name.text == "umask") {
+      findings_ |= kChangesProcess;
+      return true;
     }
     return name.builtin->is(Builtin::kUndoable) ||
            (in_function && name.builtin->is(Builtin::kUndoableInFunction));
@@ -67,24 +94,11 @@ class Judge {
 
   const Shell& shell_;
   std::set<const Symbol*> seen_;
-  bool may_loop_ = false;
+  uint8_t findings_ = 0;
 };
 
 }  // namespace
 
-bool can_run_in_place(Shell& shell, const parser::Substitution& substitution) {
-  if (shell.options.forkall || (shell.options.errtrace && shell.traps.action(kErrorCondition)))
-    return false;
-  // A script that mentions this variable anywhere may ask which process it is in.
-  if (shell.process_id.references > 1) return false;
-  if (substitution.judged_at != shell.function_changes) {
-    substitution.judged_at = shell.function_changes;
-    substitution.judgement = Judge(shell).judge(*substitution.body);
-  }
-  // A signal that the shell catches would have ended a subshell, but cannot end an endless loop
-  // here.
-  return substitution.judgement == kUndoable ||
-         (substitution.judgement == kUndoableButMayLoop && shell.traps.caught_signals() == 0);
-}
+uint8_t judge(const Shell& shell, const Command& body) { return Judge(shell).judge(body); }
 
 }  // namespace lb::shell

@@ -4,8 +4,15 @@
 
 namespace lb::shell {
 
-// Whether the substitution can run without a fork. That is decided before it starts, from its text
-// and the functions that it calls: it may do nothing but print and change variables.
-bool can_run_in_place(Shell& shell, const parser::Substitution& substitution);
+// What it takes to run a subshell's body inside the shell. That is decided before it starts, from
+// its text and the functions that it calls.
+enum Finding : uint8_t {
+  kNeedsFork = 1,
+  kMayLoop = 2,
+  kChangesProcess = 4,  // its working directory or its mask
+  kFindsPrograms = 8,
+};
+
+uint8_t judge(const Shell& shell, const parser::Command& body);
 
 }  // namespace lb::shell

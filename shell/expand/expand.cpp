@@ -3,6 +3,7 @@
 #include <pwd.h>
 
 #include "parser/braces.hpp"
+#include "parser/case_folding.hpp"
 #include "parser/parser.hpp"
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/field_sink.hpp"
@@ -231,10 +232,11 @@ void expand_escaped(Shell& shell, const Word& word, Escape escape, std::string& 
 }
 
 const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern,
-                                      bool extended) {
-  if (pattern.compiled) return *pattern.compiled;
+                                      bool extended, bool ignores_case) {
+  if (pattern.compiled && !ignores_case) return *pattern.compiled;
   const auto source = shell.string_pool.lease();
   expand_escaped(shell, pattern.word, parser::append_pattern_literal, *source);
+  if (ignores_case) *source = parser::ignoring_case(*source, shell.locale);
   shell.scratch_pattern.compile(*source, extended);
   return shell.scratch_pattern;
 }

@@ -25,7 +25,7 @@ void expand_keeping_keys(Shell& shell, const parser::Word& word, std::string& te
 
 // Valid until the next expansion.
 const parser::Pattern& expand_pattern(Shell& shell, const parser::PatternWord& pattern,
-                                      bool extended);
+                                      bool extended, bool ignores_case);
 
 // As expand_text(), but quoted pieces go through a function that keeps them from being special.
 using Escape = void (*)(std::string& text, std::string_view piece);

@@ -67,7 +67,10 @@ void FieldSink::expand_pathnames() {
   fields_.remove_last();
   const size_t before = fields_.size();
   const Options& options = shell_.options;
-  const bool found_none = glob(*pattern, options, shell_.locale, fields_) == Globbed::Nothing;
+  const std::string_view ignored =
+      options.posix ? std::string_view() : shell_.value_of("GLOBIGNORE").text();
+  const bool found_none =
+      glob(*pattern, options, shell_.locale, fields_, ignored) == Globbed::Nothing;
   if (found_none && options.failglob) throw Error{"no match for " + in_quotes(*original)};
   if (fields_.size() == before && !(found_none && options.nullglob)) fields_.add().swap(*original);
 }

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "base/fd.hpp"
+#include "parser/case_folding.hpp"
 #include "parser/escapes.hpp"
 #include "parser/pattern.hpp"
+#include "parser/pattern_list.hpp"
 
 namespace lb::shell {
 namespace {
@@ -23,7 +25,7 @@ struct Component {
 };
 
 // Returns the ordinary text before the first wildcard component.
-std::string split_components(std::string_view pattern, const Options& options,
+std::string split_components(std::string_view pattern, const Options& options, Locale& locale,
                              std::vector<Component>& components) {
   std::string prefix;
   parser::Pattern compiled;
@@ -34,6 +36,8 @@ std::string split_components(std::string_view pattern, const Options& options,
     if (!last && parser::ends_in_escape(source)) source.remove_suffix(1);  // \/ is still a slash
     compiled.compile(source, options.extglob);
     const bool literal = compiled.is_literal();
+    if (!literal && options.nocaseglob)
+      compiled.compile(parser::ignoring_case(source, locale), options.extglob);
     if (!literal) components.push_back({compiled, "", options.globstar && source == "**"});
     std::string& text = components.empty() ? prefix : components.back().suffix;
     if (literal) text += compiled.literals();
@@ -65,8 +69,8 @@ void list_directory(const std::string& directory, Visit visit) {
 
 class Search {
  public:
-  Search(const Options& options, Locale& locale, Fields& paths)
-      : options_(options), locale_(locale), paths_(paths) {}
+  Search(bool shows_hidden, bool skips_dots, Locale& locale, Fields& paths)
+      : shows_hidden_(shows_hidden), skips_dots_(skips_dots), locale_(locale), paths_(paths) {}
 
   // Adds the paths in one directory that the component matches.
   void match(const std::string& directory, const Component& component, bool last) {
@@ -75,7 +79,7 @@ class Search {
     list_directory(directory, [&](std::string_view name, unsigned char type) {
       if ((!wants_hidden && is_hidden(name)) || (!component.suffix.empty() && type == DT_REG))
         return;
-      if (!component.pattern.matches(name, locale_)) return;
+      if ((skips_dots_ && is_dots(name)) || !component.pattern.matches(name, locale_)) return;
       const std::string& path =
           paths_.add().append(directory).append(name).append(component.suffix);
       const bool certain = component.suffix.empty() || (component.suffix == "/" && type == DT_DIR);
@@ -84,8 +88,9 @@ class Search {
   }
 
  private:
+  static bool is_dots(std::string_view name) { return name == "." || name == ".."; }
   bool is_hidden(std::string_view name) const {
-    return name[0] == '.' && (!options_.dotglob || name == "." || name == "..");
+    return name[0] == '.' && (!shows_hidden_ || is_dots(name));
   }
 
   // Any number of directories, not through symbolic links; at the end of a pattern, files too.
@@ -109,7 +114,8 @@ class Search {
     }
   }
 
-  const Options& options_;
+  bool shows_hidden_;
+  bool skips_dots_;
   Locale& locale_;
   Fields& paths_;
 };
@@ -142,6 +148,22 @@ void add_sorted(std::span<std::string> paths, size_t common_prefix, Locale& loca
   for (const Key& key : keys) fields.add().swap(*key.path);
 }
 
+// A slash is matched only by a slash.
+Fields without_ignored(Fields paths, std::string_view ignored, bool extended, Locale& locale) {
+  parser::Pattern pattern;
+  for (const std::string_view source : parser::split_patterns(ignored)) {
+    pattern.compile(source, extended);
+    Fields kept;
+    for (std::string& path : paths.view()) {
+      if (std::ranges::count(path, '/') > std::ranges::count(source, '/') ||
+          !pattern.matches(path, locale))
+        kept.add().swap(path);
+    }
+    paths = std::move(kept);
+  }
+  return paths;
+}
+
 size_t common_prefix_length(std::span<const std::string> paths) {
   std::string_view common = paths.front();
   for (const std::string& path : paths) {
@@ -152,19 +174,23 @@ size_t common_prefix_length(std::span<const std::string> paths) {
 
 }  // namespace
 
-Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields) {
+Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields,
+             std::string_view ignored) {
   std::vector<Component> components;
   Fields paths;
-  paths.add() = split_components(pattern, options, components);
+  paths.add() = split_components(pattern, options, locale, components);
   if (components.empty()) return Globbed::NotAPattern;
   Fields directories;
   for (const Component& component : components) {
     std::swap(directories, paths);
     paths.clear();
     for (const std::string& directory : directories.view()) {
-      Search(options, locale, paths).match(directory, component, &component == &components.back());
+      Search(options.dotglob || !ignored.empty(), options.globskipdots || !ignored.empty(), locale,
+             paths)
+          .match(directory, component, &component == &components.back());
     }
   }
+  paths = without_ignored(std::move(paths), ignored, options.extglob, locale);
   if (paths.size() == 0) return Globbed::Nothing;
   add_sorted(paths.view(), common_prefix_length(paths.view()), locale, fields);
   return Globbed::Paths;

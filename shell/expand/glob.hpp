@@ -10,7 +10,8 @@ namespace lb::shell {
 
 enum class Globbed { Paths, Nothing, NotAPattern };
 
-// Adds the matching pathnames in collating order.
-Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields);
+// Adds the matching pathnames in collating order. `ignored` is the value of GLOBIGNORE.
+Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields,
+             std::string_view ignored = "");
 
 }  // namespace lb::shell

@@ -7,6 +7,7 @@
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/array_values.hpp"
 #include "shell/expand/expand.hpp"
+#include "shell/line/prompt_text.hpp"
 
 namespace lb::shell {
 namespace {
@@ -41,7 +42,8 @@ Modifier::Modifier(Shell& shell, const parser::Parameter& parameter, const Subje
   if (parameter.replaces())
     expand_escaped(shell, parameter.details->replacement, append_literal_replacement, replacement_);
   if (parameter.has_pattern())
-    pattern_ = &expand_pattern(shell, parameter.operand, shell.options.extglob);
+    pattern_ = &expand_pattern(shell, parameter.operand, shell.options.extglob,
+                               parameter.replaces() && shell.options.nocasematch);
   if (parameter.op == Operator::Substring) {
     offset_ = evaluate(shell, *parameter.details->offset);
     if (parameter.details->length) length_ = evaluate(shell, *parameter.details->length);
@@ -77,14 +79,15 @@ std::string_view Modifier::apply(std::string_view text) {
 }
 
 std::string_view Modifier::substring(std::string_view text) const {
-  const auto from_end = [&](int64_t count) {
-    return count + static_cast<int64_t>(parser::count_characters(text, shell_.locale));
-  };
-  const int64_t start = offset_ < 0 ? from_end(offset_) : offset_;
+  CharacterIndex& characters = subject_.characters(text);
+  const int64_t start = offset_ < 0 ? offset_ + static_cast<int64_t>(characters.count()) : offset_;
   if (start < 0) return "";
-  text.remove_prefix(parser::bytes_of_characters(text, start, shell_.locale));
-  const int64_t length = length_ < 0 ? from_end(length_) : length_;
+  text.remove_prefix(characters.offset_of(start));
+  const int64_t length = length_ < 0 && !text.empty()
+                             ? length_ + static_cast<int64_t>(characters.count()) - start
+                             : length_;
   if (length < 0 && !text.empty()) throw Error{"a substring ends before it starts"};
+  if (length >= std::ssize(text)) return text;
   return text.substr(0, parser::bytes_of_characters(text, length, shell_.locale));
 }
 
@@ -155,7 +158,13 @@ void Modifier::transform(std::string_view text) {
     *result_ += text.substr(length);
   } else if (letter == "a") {
     if (place) *result_ = attribute_letters(place->symbol->variable);
-  } else if (letter == "A" || letter == "K" || letter == "k" || letter == "P") {
+  } else if (letter == "P") {
+    *result_ = render_prompt_text(shell_, std::string(text));
+  } else if (letter == "A" && !subject_.is_list()) {
+    const std::string attributes = place ? attribute_letters(place->symbol->variable) : "";
+    if (!attributes.empty()) *result_ = "declare -" + attributes + ' ';
+    if (place) *result_ += place->symbol->text + '=' + parser::quoted_on_one_line(text);
+  } else if (letter == "A" || letter == "K" || letter == "k") {
     throw Error{"bash's ${…@" + std::string(letter) + "} is not supported", kMisuse};
   } else {
     throw bad_substitution(parameter_);

@@ -138,9 +138,9 @@ std::vector<std::string_view> Subject::items(std::optional<int64_t> offset, int6
   if (kind_ == Kind::Special) {
     add_positional(offset, length, items);
   } else if (kind_ == Kind::Names) {
-    for (const Symbol* symbol :
-         shell_.symbols.sorted([](const Symbol& each) { return each.variable.has_value(); })) {
-      if (symbol->text.starts_with(place_.symbol->text)) items.push_back(symbol->text);
+    for (const Symbol* symbol : shell_.symbols.sorted(
+             [](const Symbol& each) { return each.variable.has_value(); }, place_.symbol->text)) {
+      items.push_back(symbol->text);
     }
   } else {
     add_elements(offset.value_or(0), length, items);
@@ -149,8 +149,13 @@ std::vector<std::string_view> Subject::items(std::optional<int64_t> offset, int6
   return items;
 }
 
+CharacterIndex& Subject::characters(std::string_view text) const {
+  const bool is_stored = place_.symbol && place_.symbol->variable.kind != Variable::Kind::Computed;
+  return shell_.character_indexes.of(text, is_stored ? place_.symbol->variable.stamp : 0);
+}
+
 int64_t Subject::length() {
-  if (!is_list()) return static_cast<int64_t>(parser::count_characters(required(), shell_.locale));
+  if (!is_list()) return static_cast<int64_t>(characters(required()).count());
   if (kind_ == Kind::Special) return std::ssize(shell_.positional.view());
   const Variable& variable = variable_at(shell_, place_);
   return variable.array() ? std::ssize(*variable.array()) : variable.value.is_set();

@@ -48,6 +48,8 @@ class Subject {
                                       int64_t length = INT64_MAX);
 
   int64_t length();
+  // For the text that it has just given.
+  CharacterIndex& characters(std::string_view text) const;
   // Whether it is set and, if there is a colon, not empty.
   bool passes_test(bool quoted);
   void assign_default();

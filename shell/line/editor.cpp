@@ -6,6 +6,7 @@
 // This needs <cstdio> first.
 #include <readline/readline.h>
 
+#include "shell/exec/trap_actions.hpp"
 #include "shell/line/notices.hpp"
 #include "shell/line/tab_key.hpp"
 
@@ -16,12 +17,19 @@ namespace {
 struct Answer {
   bool given = false;
   std::optional<std::string> line;
+  bool wants_text_editor = false;
 } answer;
 
 void take_answer(char* line) {
   rl_callback_handler_remove();
-  answer = {true, line ? std::optional<std::string>(line) : std::nullopt};
+  answer.given = true;
+  if (line) answer.line = line;
   std::free(line);
+}
+
+int ask_for_text_editor(int count, int /*key*/) {
+  answer.wants_text_editor = true;
+  return rl_newline(count, '\n');
 }
 
 void abandon_line() {
@@ -52,6 +60,8 @@ void share_variables(Shell& shell) {
 Editor::Editor(Shell& shell) : shell_(shell) {
   share_variables(shell);
   install_completion(shell);
+  rl_bind_key_if_unbound_in_map('v', ask_for_text_editor, vi_movement_keymap);
+  rl_bind_key_if_unbound_in_map(CTRL('E'), ask_for_text_editor, emacs_ctlx_keymap);
   rl_readline_name = "lbsh";
   rl_outstream = stderr;
   rl_catch_signals = 0;
@@ -61,7 +71,7 @@ Editor::Editor(Shell& shell) : shell_(shell) {
   vi_ = rl_editing_mode == 0;
   if (!shell.options.vi && !shell.options.emacs)
     (vi_ ? shell.options.vi : shell.options.emacs) = true;
-  shell.traps.set_own(SIGWINCH, Disposition::Catch);
+  if (shell.is_prompting()) shell.traps.set_own(SIGWINCH, Disposition::Catch);
 }
 
 void Editor::follow_options() {
@@ -82,11 +92,26 @@ void Editor::attend_to_signals() {
   rl_forced_update_display();
 }
 
+void Editor::run_traps() {
+  if (interrupting_signal(shell_) == 0) return;
+  rl_clear_visible_line();
+  std::fflush(rl_outstream);
+  rl_deprep_terminal();
+  const Outcome outcome = run_pending_traps(shell_, shell_.status);
+  if (outcome.jump == Jump::Exit) exit_shell(shell_, outcome.status);
+  if (outcome.jump == Jump::Interrupt) set_pending(SIGINT, true);
+  rl_prep_terminal(1);
+  rl_forced_update_display();
+}
+
 LineReader::Result Editor::read(const std::string& prompt, std::string& line,
                                 const std::function<void()>& meanwhile) {
   share_variables(shell_);
   follow_options();
   rl_reset_screen_size();  // it may have changed while a job had the terminal
+  const auto is_interrupted = [&] {
+    return is_pending(SIGINT) || is_pending(SIGHUP) || shell_.traps.ending_signal() != 0;
+  };
   answer = {};
   rl_callback_handler_install(prompt.c_str(), take_answer);
   meanwhile();
@@ -95,12 +120,14 @@ LineReader::Result Editor::read(const std::string& prompt, std::string& line,
     {
       const SignalBlock block;
       attend_to_signals();
-      if (!is_pending(SIGINT) && !is_pending(SIGHUP)) readable = block.await_signal(STDIN_FILENO);
+      if (!is_interrupted() && interrupting_signal(shell_) == 0)
+        readable = block.await_signal(STDIN_FILENO);
     }
-    if (is_pending(SIGINT) || is_pending(SIGHUP)) {
+    if (is_interrupted()) {
       abandon_line();
       return LineReader::Result::Interrupted;
     }
+    run_traps();
     if (readable) rl_callback_read_char();
   }
   int rows = 0;
@@ -114,6 +141,15 @@ LineReader::Result Editor::read(const std::string& prompt, std::string& line,
   if (!answer.line) return LineReader::Result::End;
   line += *answer.line;
   return LineReader::Result::Line;
+}
+
+bool Editor::wants_text_editor() { return answer.wants_text_editor; }
+
+bool Editor::is_busy() { return RL_ISSTATE(RL_STATE_CALLBACK); }
+
+void Editor::insert(const std::string& text) {
+  rl_insert_text(text.c_str());
+  rl_redisplay();
 }
 
 bool bind_key(std::string line) {

@@ -10,6 +10,7 @@
 #include "base/extend_file.hpp"
 #include "base/paths.hpp"
 #include "shell/line/history_format.hpp"
+#include "shell/os/paths.hpp"
 
 namespace lb::shell {
 namespace {
@@ -25,6 +26,15 @@ std::string path_of(Shell& shell) { return shell.value_of("HISTFILE").text(); }
 int count_in(Shell& shell, std::string_view variable, int64_t fallback) {
   const int64_t count = shell.value_of(variable).number().value_or(fallback);
   return static_cast<int>(count < 0 ? INT32_MAX / 2 : std::min<int64_t>(count, INT32_MAX / 2));
+}
+
+int history_size(Shell& shell) { return count_in(shell, "HISTSIZE", kDefaultSize); }
+
+std::string all_records(const History& history) {
+  std::string text;
+  for (int number = history.first(); number <= history.last(); ++number)
+    text += encode(history.at(number));
+  return text;
 }
 
 // Another shell may replace the file while this one waits for the lock. One that was stopped while
@@ -60,18 +70,17 @@ void rewrite(const std::string& path, Change change) {
 
 }  // namespace
 
-int history_size(Shell& shell) { return std::max(count_in(shell, "HISTSIZE", kDefaultSize), 1); }
-
 void load_history_file(Shell& shell) {
   const std::string path = path_of(shell);
   const std::optional<std::string> text = read_file(path);
   if (!text) return;
   const std::vector<std::string_view> records = split_records(*text);
-  shell.history.clear();
+  std::vector<std::string> commands;
   for (const std::string_view record :
        std::span(records).last(std::min<size_t>(records.size(), history_size(shell)))) {
-    shell.history.add(decode(record));
+    commands.push_back(decode(record));
   }
+  shell.history.replace(commands);
   // Not HISTSIZE: one shell that was given a small one must not cut what the others keep.
   const size_t kept =
       count_in(shell, "HISTFILESIZE", std::max<int64_t>(kDefaultSize, history_size(shell)));
@@ -79,7 +88,33 @@ void load_history_file(Shell& shell) {
   rewrite(path, [&](auto& all) { all.erase(all.begin(), all.end() - std::min(kept, all.size())); });
 }
 
-bool append_to_history_file(Shell& shell, const std::string& command) {
+bool replace_history_file(Shell& shell) {
+  const std::string path = path_of(shell);
+  if (!is_regular_file(path)) return true;
+  const Fd file = open_locked(path, 0);
+  return file && replace_file(real_path(path).value_or(path),
+                              std::string(kHeader) + all_records(shell.history));
+}
+
+bool read_history_from(Shell& shell, const std::string& path) {
+  const std::optional<std::string> text = read_file(path);
+  if (!text) return false;
+  for (const std::string_view record : split_records(*text)) shell.history.add(decode(record));
+  return true;
+}
+
+bool write_history_to(Shell& shell, const std::string& path, bool appends) {
+  const Fd file(::open(path.c_str(),
+                       O_WRONLY | O_CREAT | O_CLOEXEC | (appends ? O_APPEND : O_TRUNC),
+                       S_IRUSR | S_IWUSR));
+  return file && write_all(file.get(), all_records(shell.history));
+}
+
+bool remember_command(Shell& shell, const std::string& command) {
+  shell.history.limit(history_size(shell));
+  if (history_size(shell) == 0) return true;
+  shell.history.add(command);
+
   const std::string path = path_of(shell);
   if (path.empty()) return true;
   const Fd file = open_locked(path, O_CREAT);

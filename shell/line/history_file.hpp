@@ -8,13 +8,17 @@
 
 namespace lb::shell {
 
-int history_size(Shell& shell);
-
 // Replaces the shell's history by the file's.
 void load_history_file(Shell& shell);
-// False, with errno set, if it could not be saved.
-bool append_to_history_file(Shell& shell, const std::string& command);
+// Replaces the file by the shell's history. False, with errno set, if it cannot.
+bool replace_history_file(Shell& shell);
+// Adds it to the shell's history and to the file. False, with errno set, if it could not be saved.
+bool remember_command(Shell& shell, const std::string& command);
 // Removes its last occurrence.
 void forget_in_history_file(Shell& shell, const std::string& command);
+
+// These two are for a file that the user names. They leave the cause of a failure in errno.
+bool read_history_from(Shell& shell, const std::string& path);
+bool write_history_to(Shell& shell, const std::string& path, bool appends);
 
 }  // namespace lb::shell

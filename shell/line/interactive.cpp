@@ -23,6 +23,7 @@ class Session {
       const Outcome outcome = step();
       if (outcome.jump == Jump::Interrupt) {
         write_all(STDERR_FILENO, "\n");
+        set_pending(SIGINT, false);
         parser_.discard();  // the rest of what was pasted
       }
       if (outcome.jump != Jump::Exit) {

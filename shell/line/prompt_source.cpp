@@ -1,12 +1,28 @@
 #include "shell/line/prompt_source.hpp"
 
+#include <algorithm>
+
+#include "parser/pattern_list.hpp"
 #include "shell/exec/script.hpp"
 #include "shell/exec/trap_actions.hpp"
 #include "shell/expand/parameters.hpp"
 #include "shell/line/history_file.hpp"
 #include "shell/line/prompt_text.hpp"
+#include "shell/line/text_editor.hpp"
 
 namespace lb::shell {
+
+namespace {
+
+bool is_ignored(Shell& shell, const std::string& command) {
+  return std::ranges::any_of(parser::split_patterns(shell.value_of("HISTIGNORE").text()),
+                             [&](std::string_view source) {
+                               shell.scratch_pattern.compile(source, shell.options.extglob);
+                               return shell.scratch_pattern.matches(command, shell.locale);
+                             });
+}
+
+}  // namespace
 
 PromptSource::PromptSource(Shell& shell) : shell_(shell) {
   if (::isatty(STDIN_FILENO) && ::isatty(STDERR_FILENO)) editor_.emplace(shell);
@@ -45,10 +61,19 @@ LineReader::Result PromptSource::ask(const std::string& prompt, std::string& lin
   }
 }
 
-void PromptSource::expand_history(std::string& line) {
+void PromptSource::revise(std::string& line, bool continues_command) {
   try {
-    if (const auto expanded = shell_.history.expand(line))
-      write_all(STDERR_FILENO, (line = *expanded) + '\n');
+    if (editor_ && Editor::wants_text_editor()) {
+      std::string editor = shell_.value_of("VISUAL").text();
+      if (editor.empty()) editor = shell_.value_of("EDITOR").text();
+      line = edit_text(shell_, editor.empty() ? "vi" : editor, line + '\n');
+      write_all(STDERR_FILENO, line + '\n');
+    } else if (shell_.options.histexpand && !continues_command) {
+      // A later line, typed or pasted, may be within quotes or a here-document, where a ! is text.
+      const size_t end = line.find('\n');
+      if (const auto expanded = shell_.history.expand(line.substr(0, end)))
+        write_all(STDERR_FILENO, line.replace(0, end, *expanded) + '\n');
+    }
   } catch (const Error& error) {
     shell_.abort(error);
     throw Interrupted{.is_silent = true};
@@ -65,8 +90,7 @@ bool PromptSource::read_line(std::string& text, bool continues_command) {
   const LineReader::Result result =
       ask(render_prompt(shell_, continues_command ? "PS2" : "PS1"), line);
   if (result == LineReader::Result::Interrupted) throw Interrupted{};
-  // A later line may be within quotes or a here-document, where a ! is text.
-  if (shell_.options.histexpand && !continues_command) expand_history(line);
+  revise(line, continues_command);
   if (result == LineReader::Result::Line) line += '\n';
   command_ += line;
   text += line;
@@ -82,12 +106,12 @@ void PromptSource::record_command() {
     return control.find(what) != std::string::npos ||
            control.find("ignoreboth") != std::string::npos;
   };
-  history.holds_current = !command.empty() && !(command.starts_with(' ') && ignores("ignorespace"));
+  history.holds_current = shell_.options.history && !command.empty() &&
+                          !(command.starts_with(' ') && ignores("ignorespace")) &&
+                          !is_ignored(shell_, command);
   const bool repeats = history.last() >= history.first() && history.at(history.last()) == command;
   if (!history.holds_current || (repeats && ignores("dups"))) return;
-  history.limit(history_size(shell_));
-  history.add(command);
-  if (!append_to_history_file(shell_, command) && !std::exchange(has_complained_, true)) {
+  if (!remember_command(shell_, command) && !std::exchange(has_complained_, true)) {
     shell_.report(
         system_error("cannot save the history in " + shell_.value_of("HISTFILE").text()).message);
   }

@@ -24,7 +24,7 @@ class PromptSource final : public parser::Source {
 
  private:
   void run_prompt_command();
-  void expand_history(std::string& line);
+  void revise(std::string& line, bool continues_command);
   LineReader::Result ask(const std::string& prompt, std::string& line);
 
   Shell& shell_;

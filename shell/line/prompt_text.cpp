@@ -114,6 +114,12 @@ std::string render_prompt(Shell& shell, std::string_view variable) {
   return variable == "PS1" ? with_history_number(text, shell.history.last() + 1) : text;
 }
 
+std::string render_prompt_text(Shell& shell, const std::string& source) {
+  std::string text = expand_prompt(shell, decode_escapes(shell, source));
+  std::erase_if(text, [](char c) { return c == kStartInvisible || c == kEndInvisible; });
+  return text;
+}
+
 std::string abbreviate_home(Shell& shell, const std::string& path) {
   const std::string& home = shell.value_of("HOME").text();
   return home.size() > 1 && (path + '/').starts_with(home + '/') ? '~' + path.substr(home.size())

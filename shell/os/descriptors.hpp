@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "base/fd.hpp"
@@ -40,11 +41,9 @@ class Descriptors {
   // Where `fd` has gone since the mark; -1 if it was closed then.
   int as_it_was(int fd, size_t mark) const;
 
-  // Whether `fd` may have become something else since this was last asked.
-  bool take_change(int fd) {
-    return std::exchange(changed_, changed_ & ~bit_for(fd)) & bit_for(fd);
-  }
-  void note_change(int fd) { changed_ |= bit_for(fd); }
+  // Call before the descriptor becomes something else, or is copied.
+  void note_change(int fd) const { on_change(fd); }
+  std::function<void(int fd)> on_change = [](int) {};
 
   static bool is_open_for_scripts(int fd);
 
@@ -54,12 +53,10 @@ class Descriptors {
     Fd copy;  // none if it was closed
   };
 
-  static uint64_t bit_for(int fd) { return uint64_t{1} << (fd & 63); }
   bool vacate(int fd);
 
   std::vector<Saved> saved_;
   std::vector<Fd*> private_;
-  uint64_t changed_ = 0;
 };
 
 // Makes `to` what `from` was, to be inherited, and closes `from`.

@@ -6,7 +6,8 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <string_view>
+
+#include "base/io.hpp"
 
 namespace lb::shell {
 namespace {
@@ -15,87 +16,169 @@ constexpr size_t kSmallestBlock = 256;
 constexpr size_t kLargestBlock = 16384;
 
 // How much of the bytes belongs to the first line.
-size_t line_length(std::string_view bytes, char delimiter) {
+size_t line_length(std::string_view bytes, char delimiter, size_t most) {
+  bytes = bytes.substr(0, most);
   const size_t end = bytes.find(delimiter);
   return end == std::string_view::npos ? bytes.size() : end + 1;
 }
 
+// Another process may have made the descriptor non-blocking.
+template <typename Call>
+ssize_t when_readable(int fd, Call call) {
+  ssize_t got = 0;
+  for (pollfd readable{fd, POLLIN, 0};
+       (got = call()) < 0 && errno == EAGAIN && ::poll(&readable, 1, -1) >= 0;) {
+  }
+  return got;
+}
+
 ssize_t append_read(int fd, size_t count, std::string& line) {
   char block[kLargestBlock];
-  const ssize_t got = ::read(fd, block, count);
+  const ssize_t got = when_readable(fd, [&] { return ::read(fd, block, count); });
   if (got > 0) line.append(block, got);
   return got;
 }
 
+LineReader::Result without_bytes(ssize_t got) {
+  using enum LineReader::Result;
+  return got == 0 ? End : errno == EINTR ? Interrupted : Failed;
+}
+
 }  // namespace
+
+void LineReader::own(int fd) {
+  share();
+  if (may_own_) owned_fd_ = fd;
+}
+
+void LineReader::share() {
+  forget_ahead();
+  owned_fd_ = -1;
+}
+
+void LineReader::expect_overwriting() {
+  share();
+  may_own_ = false;
+}
+
+void LineReader::forget_ahead() {
+  if (holds_ahead_ && !ahead().empty() && ::lseek(fd_, -std::ssize(ahead()), SEEK_CUR) < 0) return;
+  ahead_used_ = ahead_.size();
+  block_size_ = kSmallestBlock;
+}
+
+void LineReader::before_change(int fd) {
+  if (fd == owned_fd_) owned_fd_ = -1;
+  if (fd != fd_) return;
+  forget_ahead();
+  fd_ = -1;
+}
 
 void LineReader::forked() {
   peek_out_.reset();
   peek_in_.reset();
+  holds_ahead_ = false;
   fd_ = -1;
 }
 
-void LineReader::classify() {
+void LineReader::select(int fd) {
+  if (fd == fd_) return;
+  forget_ahead();
+  fd_ = fd;
+  ahead_used_ = ahead_.size();
+
   struct stat info {};
   ::fstat(fd_, &info);
   kind_ = Kind::Other;
   if (S_ISREG(info.st_mode) && ::lseek(fd_, 0, SEEK_CUR) >= 0) kind_ = Kind::File;
-  if (S_ISFIFO(info.st_mode)) {
-    if (const auto pipe = peek_in_ ? std::nullopt : make_pipe()) {
-      if (peek_out_.copy_from(pipe->read.get())) peek_in_.copy_from(pipe->write.get());
-    }
-    if (peek_in_) kind_ = Kind::Pipe;
+  if (!S_ISFIFO(info.st_mode)) return;
+  if (const auto pipe = peek_in_ ? std::nullopt : make_pipe()) {
+    if (peek_out_.copy_from(pipe->read.get())) peek_in_.copy_from(pipe->write.get());
+    if (struct stat own{}; ::fstat(pipe->read.get(), &own) == 0) device_of_pipes_ = own.st_dev;
   }
+  if (peek_in_) kind_ = info.st_dev == device_of_pipes_ ? Kind::Pipe : Kind::NamedPipe;
+}
+
+// tee(2) copies from a pipe without consuming.
+ssize_t LineReader::look_ahead() {
   ahead_.clear();
   ahead_used_ = 0;
-  block_size_ = kSmallestBlock;
+  holds_ahead_ = kind_ == Kind::File;
+  const size_t size = block_size_;
+  if (kind_ != Kind::NamedPipe) block_size_ = std::min(size * 2, kLargestBlock);
+  if (kind_ == Kind::File) return append_read(fd_, size, ahead_);
+  const ssize_t copied = when_readable(fd_, [&] { return ::tee(fd_, peek_in_.get(), size, 0); });
+  return copied <= 0 ? copied : append_read(peek_out_.get(), copied, ahead_);
 }
 
-ssize_t LineReader::read_from_file(char delimiter, std::string& line) {
-  const size_t expected = line_length(std::string_view(ahead_).substr(ahead_used_), delimiter);
-  ahead_used_ += expected;
-  const size_t start = line.size();
-  const ssize_t got = append_read(fd_, expected > 0 ? expected : block_size_, line);
-  if (got <= 0) return got;
-  if (expected == 0) block_size_ = std::min(block_size_ * 2, kLargestBlock);
-  const size_t taken = line_length(std::string_view(line).substr(start), delimiter);
-  if (taken < static_cast<size_t>(got)) {
-    ahead_.assign(line, start + taken);
-    ahead_used_ = 0;
-    line.resize(start + taken);
-    ::lseek(fd_, -static_cast<off_t>(ahead_.size()), SEEK_CUR);
+ssize_t LineReader::take(char delimiter, size_t most, std::string& line) {
+  // Anybody may be reading a named pipe, and what is taken from it cannot be put back.
+  if (kind_ == Kind::NamedPipe && !holds_ahead_) ahead_used_ = ahead_.size();
+  if (ahead().empty()) {
+    if (kind_ == Kind::Other || (most == 1 && kind_ == Kind::NamedPipe))
+      return append_read(fd_, 1, line);
+    if (const ssize_t got = look_ahead(); got <= 0) return got;
   }
-  return static_cast<ssize_t>(taken);
+
+  const std::string_view expected = ahead().substr(0, line_length(ahead(), delimiter, most));
+  const size_t start = line.size();
+  if (holds_ahead_) {
+    line += expected;
+    ahead_used_ += expected.size();
+  } else {
+    const ssize_t got = append_read(fd_, expected.size(), line);
+    if (got <= 0) return got;
+    ahead_used_ += expected.size();
+    if (const std::string_view bytes = std::string_view(line).substr(start); bytes != expected) {
+      ahead_ = bytes;
+      ahead_used_ = line_length(bytes, delimiter, most);
+      holds_ahead_ = true;
+      line.resize(start + ahead_used_);
+    }
+  }
+  if (holds_ahead_ && kind_ == Kind::File && fd_ != owned_fd_) {
+    if (!ahead().empty()) ::lseek(fd_, -std::ssize(ahead()), SEEK_CUR);
+    holds_ahead_ = false;
+  }
+  return static_cast<ssize_t>(line.size() - start);
 }
 
-// tee(2) copies from a pipe without consuming. Nothing is remembered from one line to the next, as
-// what another reader takes in between cannot be put back.
-ssize_t LineReader::read_from_pipe(char delimiter, std::string& line) {
-  const ssize_t copied = ::tee(fd_, peek_in_.get(), block_size_, 0);
-  if (copied <= 0) return copied;
-  char block[kLargestBlock];
-  if (::read(peek_out_.get(), block, copied) != copied) return -1;
-  const size_t length = line_length({block, static_cast<size_t>(copied)}, delimiter);
-  block_size_ = std::clamp(length * 2, kSmallestBlock, kLargestBlock);
-  return append_read(fd_, length, line);
+bool LineReader::is_ready(int fd) {
+  if (reads_text(fd)) return true;
+  select(fd);
+  return kind_ == Kind::File || (holds_ahead_ && !ahead().empty());
+}
+
+LineReader::Result LineReader::read_part(char delimiter, std::string& line, int fd, size_t most) {
+  ssize_t got = 0;
+  if (reads_text(fd)) {
+    got = static_cast<ssize_t>(line_length(*text_, delimiter, most));
+    line += text_->substr(0, got);
+    text_->remove_prefix(got);
+  } else {
+    select(fd);
+    got = take(delimiter, most, line);
+  }
+  if (got <= 0) return without_bytes(got);
+  if (line.back() != delimiter) return Result::Part;
+  line.pop_back();
+  return Result::Line;
 }
 
 LineReader::Result LineReader::read(char delimiter, std::string& line, int fd) {
-  const bool changed = descriptors_.take_change(fd);
-  if (std::exchange(fd_, fd) != fd || changed) classify();
+  Result result = Result::Part;
+  while (result == Result::Part) result = read_part(delimiter, line, fd);
+  return result;
+}
+
+LineReader::Result LineReader::read_rest(std::string& text, int fd) {
+  if (fd == fd_) {
+    if (holds_ahead_) text += ahead();
+    ahead_used_ = ahead_.size();
+  }
   while (true) {
-    const ssize_t got = kind_ == Kind::File   ? read_from_file(delimiter, line)
-                        : kind_ == Kind::Pipe ? read_from_pipe(delimiter, line)
-                                              : append_read(fd_, 1, line);
-    if (got == 0) return Result::End;
-    if (got > 0 && line.back() == delimiter) {
-      line.pop_back();
-      return Result::Line;
-    }
-    pollfd readable{fd_, POLLIN, 0};
-    if (got < 0 && (errno != EAGAIN || ::poll(&readable, 1, -1) < 0)) {
-      return errno == EINTR ? Result::Interrupted : Result::Failed;
-    }
+    if (const ssize_t got = append_read(fd, kLargestBlock, text); got <= 0)
+      return without_bytes(got);
   }
 }
 

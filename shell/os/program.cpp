@@ -55,9 +55,12 @@ pid_t Program::spawn(const Child& child, int& error) {
       set_disposition(std::countr_zero(rest) + 1, Disposition::Default);
     }
     if (block) block->lift();
-    if (child.input >= 0) ::dup2(child.input, STDIN_FILENO);
-    if (child.output >= 0) ::dup2(child.output, STDOUT_FILENO);
-    failure = execute();
+    const auto copy = [](int from, int to) { return from == to || ::dup2(from, to) == to; };
+    const bool errors_first = child.errors == STDOUT_FILENO;
+    const bool ready =
+        copy(child.input, STDIN_FILENO) && (!errors_first || copy(child.errors, STDERR_FILENO)) &&
+        copy(child.output, STDOUT_FILENO) && (errors_first || copy(child.errors, STDERR_FILENO));
+    failure = ready ? execute() : errno;
     ::_exit(status_for(failure));
   }
   error = pid < 0 ? errno : failure;

@@ -21,8 +21,10 @@ class Program {
   int execute();
 
   struct Child {
-    int input = -1;  // to become its standard input and output, unless -1
-    int output = -1;
+    // To become its standard descriptors.
+    int input = 0;
+    int output = 1;
+    int errors = 2;
     SignalSet caught_signals = 0;
   };
   // Starts it without copying this process. Returns -1 if there can be no child; if the child

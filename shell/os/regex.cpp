@@ -5,8 +5,9 @@
 
 namespace lb::shell {
 
-Regex::Regex(const std::string& source) {
-  if (const int code = ::regcomp(&compiled_, source.c_str(), REG_EXTENDED)) {
+Regex::Regex(const std::string& source, bool ignores_case) {
+  if (const int code =
+          ::regcomp(&compiled_, source.c_str(), REG_EXTENDED | (ignores_case ? REG_ICASE : 0))) {
     char message[128];
     ::regerror(code, &compiled_, message, sizeof message);
     error_ = message;
@@ -28,10 +29,12 @@ bool Regex::search(const std::string& text,
   return true;
 }
 
-const Regex& RegexCache::get(const std::string& source, bool utf8) {
+const Regex& RegexCache::get(const std::string& source, bool utf8, bool ignores_case) {
   constexpr size_t kMostEntries = 64;
-  if (std::exchange(utf8_, utf8) != utf8 || entries_.size() > kMostEntries) entries_.clear();
-  return entries_.try_emplace(source, source).first->second;
+  const std::pair settings(utf8, ignores_case);
+  if (std::exchange(settings_, settings) != settings || entries_.size() > kMostEntries)
+    entries_.clear();
+  return entries_.try_emplace(source, source, ignores_case).first->second;
 }
 
 }  // namespace lb::shell

@@ -12,7 +12,7 @@ namespace lb::shell {
 // An extended regular expression of the C library.
 class Regex {
  public:
-  explicit Regex(const std::string& source);
+  Regex(const std::string& source, bool ignores_case);
   Regex(const Regex&) = delete;
   ~Regex();
 
@@ -30,11 +30,11 @@ class Regex {
 class RegexCache {
  public:
   // Valid until the next call.
-  const Regex& get(const std::string& source, bool utf8);
+  const Regex& get(const std::string& source, bool utf8, bool ignores_case);
 
  private:
   std::map<std::string, Regex> entries_;
-  bool utf8_ = false;
+  std::pair<bool, bool> settings_;
 };
 
 }  // namespace lb::shell

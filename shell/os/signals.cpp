@@ -2,7 +2,9 @@
 
 #include <poll.h>
 #include <strings.h>
+#include <unistd.h>
 
+#include <bit>
 #include <cstring>
 
 #include "shell/os/numbers.hpp"
@@ -17,6 +19,15 @@ volatile sig_atomic_t pending_signals[NSIG];
 
 void note_signal(int signal) { set_pending(signal, true); }
 void wake_up(int /*signal*/) {}
+
+sigset_t system_set(SignalSet signals) {
+  sigset_t set;
+  ::sigfillset(&set);
+  if (signals == kAllSignals) return set;
+  ::sigemptyset(&set);
+  for (; signals != 0; signals &= signals - 1) ::sigaddset(&set, std::countr_zero(signals) + 1);
+  return set;
+}
 
 }  // namespace
 
@@ -63,6 +74,18 @@ void forget_pending_signals() {
   }
 }
 
+bool take_blocked_signal(int signal) {
+  const sigset_t wanted = system_set(only(signal));
+  const timespec no_time{};
+  return ::sigtimedwait(&wanted, nullptr, &no_time) == signal;
+}
+
+void die_of(int signal) {
+  set_disposition(signal, Disposition::Default);
+  ::raise(signal);
+  ::_exit(128 + signal);  // the first process of a container is spared
+}
+
 std::string signal_name(int signal) {
   if (const char* name = ::sigabbrev_np(signal)) return signal == SIGIO ? "IO" : name;
   if (signal < SIGRTMIN || signal > SIGRTMAX) return "";
@@ -85,10 +108,9 @@ std::optional<int> parse_signal(std::string_view text) {
   return std::nullopt;
 }
 
-SignalBlock::SignalBlock() {
-  sigset_t all;
-  ::sigfillset(&all);
-  ::sigprocmask(SIG_BLOCK, &all, &before_);
+SignalBlock::SignalBlock(SignalSet signals) {
+  const sigset_t held = system_set(signals);
+  ::sigprocmask(SIG_BLOCK, &held, &before_);
 }
 
 void SignalBlock::lift() const { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }

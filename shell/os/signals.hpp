@@ -9,6 +9,7 @@
 namespace lb::shell {
 
 using SignalSet = uint64_t;
+constexpr SignalSet kAllSignals = ~SignalSet{0};
 constexpr SignalSet only(int signal) { return SignalSet{1} << (signal - 1); }
 
 enum class Disposition : uint8_t { Default, Ignore, Catch };
@@ -24,16 +25,20 @@ int first_pending_signal(SignalSet except = 0);
 int take_pending_signal(SignalSet except = 0);
 void set_pending(int signal, bool pending);
 void forget_pending_signals();
+// Removes a signal that is being held back. False if there was none.
+bool take_blocked_signal(int signal);
+// Ends the process as the signal does by default.
+[[noreturn]] void die_of(int signal);
 
 // Without the SIG; empty if the number names no signal.
 std::string signal_name(int signal);
 // A number, or a name in any case with or without the SIG.
 std::optional<int> parse_signal(std::string_view text);
 
-// Holds back every signal while it lives.
+// Holds back signals while it lives.
 class SignalBlock {
  public:
-  SignalBlock();
+  explicit SignalBlock(SignalSet signals = kAllSignals);
   SignalBlock(const SignalBlock&) = delete;
   ~SignalBlock() { lift(); }
 

@@ -6,8 +6,16 @@ namespace lb::shell {
 namespace {
 
 // False if the argument is not a long option.
-bool read_long_option(std::string_view arg, Invocation& invocation, Options& options) {
-  if (arg == "--plan") {
+bool read_long_option(Args& args, Invocation& invocation, Options& options) {
+  const std::string_view arg = args[0];
+  if (arg == "--rcfile" || arg == "--init-file") {
+    if ((args = args.subspan(1)).empty()) throw Error{std::string(arg) + ": needs a file", kMisuse};
+    invocation.rc_file = args[0];
+  } else if (arg == "--norc") {
+    invocation.rc_file = "";
+  } else if (arg == "--noprofile") {
+    invocation.reads_profiles = false;
+  } else if (arg == "--plan") {
     invocation.action = Invocation::Action::Plan;
   } else if (arg == "--help") {
     invocation.action = Invocation::Action::Help;
@@ -35,6 +43,8 @@ A POSIX shell that spreads commands over a pool of machines.
   -s           read commands from standard input
   -i           be interactive
   -l, --login  read /etc/profile and ~/.profile first
+  --noprofile, --norc, --rcfile FILE
+               read no profile, no ~/.lbshrc, or FILE in its place
   --posix      follow POSIX to the letter, as when called sh
   --plan       show the query to the send manager and its reply; run nothing
   -abCefhmnuvx, -o NAME
@@ -54,7 +64,7 @@ Invocation read_command_line(Shell& shell, Args args) {
   shell.own_name = args[0];
   do {
     args = args.subspan(1);
-  } while (!args.empty() && read_long_option(args[0], invocation, options));
+  } while (!args.empty() && read_long_option(args, invocation, options));
 
   std::optional<bool> interactive;
   options.monitor = true;  // unless turned off, it will follow `interactive`
@@ -86,7 +96,8 @@ Invocation read_command_line(Shell& shell, Args args) {
   options.interactive =
       interactive ? *interactive
                   : options.from_stdin && ::isatty(STDIN_FILENO) && ::isatty(STDERR_FILENO);
-  options.histexpand |= options.interactive && !options.posix;
+  if (options.interactive && !options.posix)
+    options.histexpand = options.globskipdots = options.tilde_after_equals = true;
   options.monitor = options.monitor && (options.interactive || asks_for_monitor);
   return invocation;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "shell/state/shell.hpp"
@@ -11,7 +12,9 @@ struct Invocation {
   enum class Action { Run, Plan, Help, Version };
 
   Action action = Action::Run;
-  std::string commands;  // the text after -c, or the script's path, as Options tell
+  bool reads_profiles = true;
+  std::optional<std::string> rc_file;  // in place of the usual one; empty for none
+  std::string commands;                // the text after -c, or the script's path, as Options tell
 };
 
 // Also sets the shell's options, $0 and the positional parameters. Throws Error.

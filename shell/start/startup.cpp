@@ -1,5 +1,6 @@
 #include "shell/start/startup.hpp"
 
+#include "shell/exec/exported_functions.hpp"
 #include "shell/exec/script.hpp"
 #include "shell/exec/trap_actions.hpp"
 #include "shell/expand/expand.hpp"
@@ -28,6 +29,7 @@ void run_if_present(Shell& shell, const std::string& path) {
 void set_initial_variables(Shell& shell, char* const* environment) {
   const Override exports_nothing(shell.options.allexport, false);
   shell.variables.import_environment(environment);
+  if (!shell.options.posix) import_functions(shell);
   shell.lineno.variable = {};
   if (!shell.options.posix) shell.symbols.intern("_").variable = {.kind = Variable::Kind::Computed};
   shell.assign("IFS", " \t\n");
@@ -43,6 +45,13 @@ void set_initial_variables(Shell& shell, char* const* environment) {
     set_default(shell, "HISTCONTROL", "ignoreboth");
   }
 
+  if (shell.options.interactive && !shell.options.posix) {
+    shell.assign(
+        "SHLVL",
+        std::to_string(static_cast<int16_t>(shell.value_of("SHLVL").number().value_or(0)) + 1));
+    shell.variables.export_variable(shell.symbols.intern("SHLVL"));
+  }
+
   const std::string& inherited = shell.value_of("PWD").text();
   shell.directory =
       names_working_directory(inherited) ? inherited : physical_directory().value_or("");
@@ -51,12 +60,12 @@ void set_initial_variables(Shell& shell, char* const* environment) {
     shell.variables.export_variable(shell.symbols.intern(name));
 }
 
-void run_startup_files(Shell& shell) {
+void run_startup_files(Shell& shell, const Invocation& invocation) {
   const auto run_in_home = [&](const char* name) {
     const std::string& home = shell.value_of("HOME").text();
     if (!home.empty()) run_if_present(shell, home + name);
   };
-  if (shell.options.login) {
+  if (shell.options.login && invocation.reads_profiles) {
     run_if_present(shell, "/etc/profile");
     // Debian's gives every shell but bash the barest of prompts.
     const std::string& prompt = shell.value_of("PS1").text();
@@ -64,7 +73,9 @@ void run_startup_files(Shell& shell) {
     run_in_home("/.profile");
   }
   if (!shell.options.interactive || ::getuid() != ::geteuid() || ::getgid() != ::getegid()) return;
-  if (const std::string& file = shell.value_of("ENV").text(); !file.empty()) {
+  if (invocation.rc_file) {
+    run_if_present(shell, *invocation.rc_file);
+  } else if (const std::string& file = shell.value_of("ENV").text(); !file.empty()) {
     run_if_present(shell, expand_prompt(shell, file));
   } else if (!shell.options.posix) {
     run_in_home("/.lbshrc");

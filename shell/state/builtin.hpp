@@ -22,6 +22,9 @@ struct Builtin {
     // It changes nothing but variables and positional parameters of the function that calls it.
     kUndoableInFunction = 4,
     kExportsAssignments = 8,
+    // It runs no commands and uses descriptors only through Shell::out, so its redirections need
+    // not be carried out.
+    kRoutable = 16,
   };
 
   std::string_view name;

@@ -93,6 +93,14 @@ Variable directory_stack(Shell& shell) {
   return list(all);
 }
 
+Variable groups(Shell& /*shell*/) {
+  std::vector<gid_t> all(std::max(::getgroups(0, nullptr), 0));
+  all.resize(std::max(::getgroups(static_cast<int>(all.size()), all.data()), 0));
+  std::erase(all, ::getgid());
+  all.insert(all.begin(), ::getgid());
+  return list(all);
+}
+
 struct Computed {
   std::string_view name;
   Variable (*compute)(Shell&);
@@ -100,11 +108,13 @@ struct Computed {
 
 constexpr Computed kComputed[] = {
     {"BASHPID", [](Shell&) { return scalar(::getpid()); }},
+    {"BASH_COMMAND", [](Shell& shell) { return scalar(shell.failed_command); }},
     {"BASH_LINENO",
      [](Shell& shell) {
        return call_stack(shell, [](const Call& call) { return std::to_string(call.line); });
      }},
     {"BASH_SOURCE", source_names},
+    {"BASH_SUBSHELL", [](Shell& shell) { return scalar(shell.computed.subshells); }},
     {"DIRSTACK", directory_stack},
     {"EPOCHREALTIME", [](Shell&) { return scalar(real_time()); }},
     {"EPOCHSECONDS",
@@ -113,8 +123,11 @@ constexpr Computed kComputed[] = {
      }},
     {"EUID", [](Shell&) { return scalar(::geteuid()); }},
     {"FUNCNAME", function_names},
+    {"GROUPS", groups},
     {"HOSTNAME", [](Shell&) { return scalar(system_names().nodename); }},
     {"HOSTTYPE", [](Shell&) { return scalar(system_names().machine); }},
+    {"MACHTYPE",
+     [](Shell&) { return scalar(system_names().machine + std::string("-pc-linux-gnu")); }},
     {"OSTYPE", [](Shell&) { return scalar("linux-gnu"); }},
     {"PIPESTATUS", pipe_statuses},
     {"RANDOM", [](Shell& shell) { return scalar(next_random(shell.computed)); }},

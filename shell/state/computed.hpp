@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace lb::shell {
 struct ComputedState {
   int64_t started_at = 0;     // in microseconds of the monotonic clock
   uint64_t random_state = 0;  // 0 until first used, and again in each subshell
+  int subshells = 0;
   int last_status = 0;
   std::vector<int> pipe_statuses;  // empty unless the last command was a pipeline
 };

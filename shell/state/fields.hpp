@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace lb::shell {
@@ -18,6 +19,10 @@ class Fields {
     return field;
   }
   void remove_last() { --size_; }
+  void remove_first(size_t count) {
+    std::ranges::rotate(view(), view().begin() + static_cast<std::ptrdiff_t>(count));
+    size_ -= count;
+  }
   void clear() { size_ = 0; }
 
   size_t size() const { return size_; }
@@ -58,6 +63,11 @@ class Positional {
     fields_->clear();
     first_ = 0;
     for (const std::string& value : values) fields_->add() += value;
+  }
+
+  void append(std::span<std::string> values) {
+    if (first_ > fields_->size() / 2) fields_->remove_first(std::exchange(first_, 0));
+    for (std::string& value : values) fields_->add().swap(value);
   }
 
  private:

@@ -29,11 +29,18 @@ void History::add(const std::string& command) {
   using_history();
 }
 
+void History::replace(std::span<const std::string> commands) {
+  clear();
+  was_cleared = false;
+  for (const std::string& command : commands) add(command);
+}
+
 void History::erase(int number) { free_history_entry(remove_history(number - history_base)); }
 
 void History::clear() {
   clear_history();
   holds_current = false;
+  was_cleared = true;
 }
 
 void History::limit(int most) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 namespace lb::shell {
@@ -13,6 +14,7 @@ class History {
   std::string at(int number) const;
 
   void add(const std::string& command);
+  void replace(std::span<const std::string> commands);
   void erase(int number);
   void clear();
   void limit(int most);
@@ -20,6 +22,7 @@ class History {
   // Replaces !!, !$, !n and the like; nothing if the line has none. Throws Error.
   std::optional<std::string> expand(std::string line) const;
 
+  bool was_cleared = false;    // and has not been read from the file since
   bool holds_current = false;  // the last entry is the command that is running
 };
 

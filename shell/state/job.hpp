@@ -18,6 +18,8 @@ struct Job {
     State state = State::Running;
     int wait_status = 0;
 
+    // For a stage that needed no process.
+    static Process ended_with(int status) { return {0, State::Done, status << 8}; }
     int status() const;
   };
 

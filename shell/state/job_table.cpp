@@ -47,9 +47,9 @@ void JobTable::retire(const Job& job) {
   remove(job);
 }
 
-std::optional<int> JobTable::take_retired_status(pid_t pid) {
-  const auto entry = retired_.extract(pid);
-  return entry && !inherited_ ? std::optional(entry.mapped()) : std::nullopt;
+std::optional<int> JobTable::retired_status(pid_t pid) const {
+  const auto entry = retired_.find(pid);
+  return entry != retired_.end() && !inherited_ ? std::optional(entry->second) : std::nullopt;
 }
 
 void JobTable::forget_oldest() {
@@ -128,9 +128,9 @@ bool JobTable::poll() {
   return pid == 0;
 }
 
-void JobTable::wait_for(Job& job, int giving_up_at) {
+void JobTable::wait_for(Job& job, SignalSet giving_up_at) {
   // Any child will do: a background job that stayed a zombie would still answer to `kill -0`.
-  while (job.state() == Job::State::Running && !is_pending(giving_up_at)) {
+  while (job.state() == Job::State::Running && first_pending_signal(~giving_up_at) == 0) {
     int wait_status = 0;
     const pid_t pid = ::waitpid(-1, &wait_status, job.group != 0 ? WUNTRACED : 0);
     if (pid < 0 && errno != EINTR) throw system_error("cannot wait");

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "shell/os/signals.hpp"
 #include "shell/state/job.hpp"
 
 namespace lb::shell {
@@ -17,9 +18,9 @@ class JobTable {
 
   Job& add(Job job);
   void remove(const Job& job);
-  // Removes a finished job that has been reported, but keeps its status for one `wait`.
+  // Removes a finished job that has been reported, but keeps its status for `wait`.
   void retire(const Job& job);
-  std::optional<int> take_retired_status(pid_t pid);
+  std::optional<int> retired_status(pid_t pid) const;
   void make_current(Job& job) { job.last_touched = ++clock_; }
 
   // By number. A subshell can list its parent's until it starts one, but cannot wait for them.
@@ -40,8 +41,8 @@ class JobTable {
   // Notes what has happened to any child, without waiting. False if there are no children.
   bool poll();
   // Until the job, which need not be in the table, has ended, or has stopped under job control.
-  // Also returns if the signal, unless it is 0, is caught.
-  void wait_for(Job& job, int giving_up_at);
+  // Also returns if one of the signals is caught.
+  void wait_for(Job& job, SignalSet giving_up_at);
 
  private:
   void record(pid_t pid, int wait_status);

@@ -41,6 +41,9 @@ struct Error {
   int status = kFailure;
 };
 
+// Gives up a command because of a signal, which needs no message.
+inline Error interruption(int signal) { return {"", kSignalled + signal}; }
+
 inline Error system_error(const std::string& subject, int status = kFailure) {
   return {subject + ": " + std::strerror(errno), status};
 }

@@ -1,5 +1,6 @@
 #include "shell/state/shell.hpp"
 
+#include <sys/auxv.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -10,20 +11,20 @@
 namespace lb::shell {
 namespace {
 
-// Leaves room for the arguments and environment above main(), which may take a quarter of the
-// stack, and for the work that follows the last check.
+// Leaves room for the work that follows the last check. The kernel puts the program's name at the
+// top of the stack, above the arguments and the environment.
 parser::StackGuard measure_stack() {
   constexpr rlim_t kLargest = rlim_t{1} << 30;
   rlimit limit{};
   ::getrlimit(RLIMIT_STACK, &limit);
-  const uintptr_t usable = std::min(limit.rlim_cur, kLargest) / 8 * 5;
-  return {reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - usable};
+  return {::getauxval(AT_EXECFN) - std::min(limit.rlim_cur, kLargest) / 8 * 7};
 }
 
 }  // namespace
 
 Shell::Shell(std::span<const Builtin> builtins) : symbols(builtins), pid(::getpid()) {
   parsing.stack = measure_stack();
+  descriptors.on_change = [this](int fd) { input.before_change(fd); };
 }
 
 std::string Shell::location() const {
@@ -36,8 +37,7 @@ std::string Shell::location() const {
 }
 
 void Shell::report(std::string_view message) {
-  out.flush();
-  write_all(STDERR_FILENO, printable(location().append(": ").append(message)) + '\n');
+  if (!message.empty()) out.write_error(printable(location().append(": ").append(message)) + '\n');
 }
 
 }  // namespace lb::shell

@@ -11,6 +11,7 @@
 #include "shell/os/line_reader.hpp"
 #include "shell/os/regex.hpp"
 #include "shell/os/terminal.hpp"
+#include "shell/state/character_index.hpp"
 #include "shell/state/completion.hpp"
 #include "shell/state/computed.hpp"
 #include "shell/state/fields.hpp"
@@ -48,7 +49,7 @@ struct Frame {
   const std::string* source_name = nullptr;
   const Upcoming* upcoming = nullptr;
   const Call* call = nullptr;
-  bool traps_errors = true;  // a function or subshell inherits the ERR trap only under `set -E`
+  TracingTraps traps = kAllTracingTraps;  // those that were not merely inherited
 };
 
 // What `exit` and `return` need to know inside a trap.
@@ -60,7 +61,7 @@ struct RunningTrap {
 // The execution environment (POSIX 2.13).
 struct Shell {
   // Of calls of functions, dot scripts and eval within one another.
-  static constexpr int kMaxDepth = 5000;
+  static constexpr int kMaxDepth = 20000;
 
   explicit Shell(std::span<const Builtin> builtins);
 
@@ -72,13 +73,16 @@ struct Shell {
   Outcome abort(const Error& error) {
     report(error.message);
     status = error.status;
-    return {error.status, Jump::Abort};
+    return {error.status, error.message.empty() ? Jump::Interrupt : Jump::Abort};
   }
 
   // Whether this is the interactive shell itself, which no error may end.
   bool is_prompting() const { return options.interactive && !in_subshell; }
 
-  bool dies_of_hangup() const { return is_prompting() && !traps.action(SIGHUP); }
+  TracingTraps inherited_traps() const {
+    return (options.errtrace ? tracing_trap(kErrorCondition) : 0) |
+           (options.functrace ? tracing_trap(kDebugCondition) | tracing_trap(kReturnCondition) : 0);
+  }
 
   void set_line(int number) {
     line = number;
@@ -105,6 +109,7 @@ struct Shell {
   const Value& wanted_machine = symbols.permanent("LB_ON").variable.value;
   Locale locale{symbols};
   Separators separators{symbols.permanent("IFS").variable, locale};
+  CharacterIndexes character_indexes{locale};
   ProgramCache programs{symbols.permanent("PATH").variable};
 
   std::string own_name;  // $0
@@ -113,8 +118,9 @@ struct Shell {
   int status = 0;
   pid_t pid = 0;
   pid_t last_background = 0;
-  std::string last_argument;  // $_
-  std::string directory;      // as the user named it; empty if unknown
+  std::string failed_command;  // or in a DEBUG trap the next, for BASH_COMMAND
+  std::string last_argument;   // $_
+  std::string directory;       // as the user named it; empty if unknown
 
   std::vector<std::string> saved_directories;  // by pushd, the latest first
   ComputedState computed{monotonic_microseconds()};
@@ -126,9 +132,10 @@ struct Shell {
   std::set<std::string> source_names;
   int substitution_status = 0;  // of the last $( ) in the command being expanded
   bool errexit_ignored = false;
-  bool in_error_trap = false;
+  TracingTraps traps_in_hand = 0;
   bool in_subshell = false;
-  bool controls_jobs = false;  // unlike the option, this does not pass to a subshell
+  bool reads_pipeline = false;  // this is a stage with another before it
+  bool controls_jobs = false;   // unlike the option, this does not pass to a subshell
   bool beneath_ampersand = false;
   const Upcoming* after_ampersand = nullptr;  // what the shell that forked this one goes on with
   // The lists among the operands of the declaration that is running.
@@ -142,9 +149,10 @@ struct Shell {
   Descriptors descriptors;
   LineReader input{descriptors};
   std::vector<Fd> process_pipes;  // each stays open until its command ends
-  Output out;
+
   Terminal terminal{descriptors};
   Traps traps;
+  Output out{traps};
   JobTable jobs;
   History history;
   std::map<std::string, Completion> completions;

@@ -72,10 +72,12 @@ void SymbolTable::sweep() {
   rebuild(std::bit_ceil(collect_at_ * 2));
 }
 
-std::vector<Symbol*> SymbolTable::sorted(bool (*wanted)(const Symbol&)) const {
+std::vector<Symbol*> SymbolTable::sorted(bool (*wanted)(const Symbol&),
+                                         std::string_view prefix) const {
   std::vector<Symbol*> symbols;
   for (const Slot& slot : slots_) {
-    if (slot.symbol && wanted(*slot.symbol)) symbols.push_back(slot.symbol.get());
+    if (slot.symbol && slot.symbol->text.starts_with(prefix) && wanted(*slot.symbol))
+      symbols.push_back(slot.symbol.get());
   }
   std::ranges::sort(symbols, {}, &Symbol::text);
   return symbols;

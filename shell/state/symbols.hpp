@@ -47,6 +47,8 @@ struct Variable {
 struct Function {
   std::shared_ptr<const parser::Command> body;
   const std::string* source_name;
+  bool exported;
+  bool readonly;
 };
 
 // All that a name stands for.
@@ -72,7 +74,7 @@ class SymbolTable final : public parser::NameTable {
   std::span<const Builtin> builtins() const { return builtins_; }
 
   // Those that satisfy the test, in the order of their names.
-  std::vector<Symbol*> sorted(bool (*wanted)(const Symbol&)) const;
+  std::vector<Symbol*> sorted(bool (*wanted)(const Symbol&), std::string_view prefix = "") const;
 
   // Frees names that stand for nothing, once there are enough to pay for the search. Call it only
   // where every Symbol in use is held by a NameRef or a Tree.

@@ -48,7 +48,7 @@ class Value {
   }
   // Takes a long text without copying it. A short one must not end up owning a large buffer.
   void take(std::string& text) {
-    if (text.size() < kLong || text.size() < text.capacity() / 2) return set(text);
+    if (text.capacity() < kLong || text.size() < text.capacity() / 2) return set(text);
     text_.swap(text);
     forms_ = kText;
   }

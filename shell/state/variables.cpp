@@ -21,7 +21,7 @@ void Variables::import_environment(char* const* environment) {
     const std::string_view entry = *environment;
     const size_t length = parser::name_length(entry);
     if (length == 0 || (*environment)[length] != '=') {
-      foreign_entries_.push_back(*environment);
+      foreign_entries_.emplace_back(entry);
       continue;
     }
     Symbol& symbol = symbols_.intern(entry.substr(0, length));
@@ -45,9 +45,16 @@ char* const* Variables::environment() {
     }
     environment_.push_back(each.entry.data());
   }
-  environment_.insert(environment_.end(), foreign_entries_.begin(), foreign_entries_.end());
+  for (std::string& entry : foreign_entries_) environment_.push_back(entry.data());
   environment_.push_back(nullptr);
   return environment_.data();
+}
+
+void Variables::set_foreign_entry(const std::string& name, std::optional<std::string_view> value) {
+  const std::string start = name + '=';
+  std::erase_if(foreign_entries_, [&](const auto& entry) { return entry.starts_with(start); });
+  if (value) foreign_entries_.push_back(start + std::string(*value));
+  environment_.clear();
 }
 
 Variable& Variables::change_attributes(Symbol& symbol) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ class Variables {
   void import_environment(char* const* environment);
   // For execve; valid until the next change.
   char* const* environment();
+  // The entries whose names are not shell names. Setting no value removes one.
+  const std::vector<std::string>& foreign_entries() const { return foreign_entries_; }
+  void set_foreign_entry(const std::string& name, std::optional<std::string_view> value);
 
   // Makes it a scalar, and gives the value for the caller to set. This and those that follow throw
   // if the variable is read-only.
@@ -125,8 +129,8 @@ class Variables {
   std::vector<Saved> hidden_;
   std::vector<Saved> undo_log_;
   std::vector<Exported> exported_;
-  std::vector<char*> foreign_entries_;  // their names are not shell names
-  std::vector<char*> environment_;      // empty when out of date
+  std::vector<std::string> foreign_entries_;  // their names are not shell names
+  std::vector<char*> environment_;            // empty when out of date
 };
 
 }  // namespace lb::shell

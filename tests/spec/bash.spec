@@ -303,16 +303,13 @@ declare -A m; for k in '"q"' 'a]b' 'a[' '$(x)' "it's" 'b\' @; do ((m[$k]++)); [[
 -- differs bash
 
 ## what is missing is named
-for text in 'coproc cat' 'echo $[1 + 1]' 'trap : DEBUG' 'shopt -s lastpipe' 'f() { :; }; export -f f' 'v=1; echo ${v@A}' 'mapfile -C f'; do
+for text in 'coproc cat' 'shopt -s extdebug' 'v=1; echo ${v@K}' 'mapfile -C f'; do
   "$SH" -c "$text" </dev/null 2>&1 | sed 's/.*line 1: //'
 done
 -- out
 syntax error: bash's coproc is not supported
-syntax error: bash's $[…] is not supported: write $((…))
-trap: bash's DEBUG trap is not supported
-shopt: lastpipe: unknown or unsupported option
-export: -f: bash's marks on functions are not supported
-bash's ${…@A} is not supported
+shopt: extdebug: unknown or unsupported option
+bash's ${…@K} is not supported
 mapfile: bash's callbacks (-C and -c) are not supported
 -- differs bash
 

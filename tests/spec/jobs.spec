@@ -1,5 +1,5 @@
 ## wait
-(exit 3) & a=$!; (exit 4) & b=$!; wait $b; echo $?; sleep 0.05; wait $a; echo $?; wait $a; echo $?
+set -o posix; (exit 3) & a=$!; (exit 4) & b=$!; wait $b; echo $?; sleep 0.05; wait $a; echo $?; wait $a; echo $?
 false & wait; echo $?; wait 1; echo $?; true | (exit 5) & wait $!; echo $?; (exit 6) & (wait $!; echo $?); wait %%; echo $?
 -- out
 4

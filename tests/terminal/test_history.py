@@ -51,6 +51,36 @@ class HistoryTest(TerminalTest):
         self.enter("history -d 1")
         self.assertEqual(self.file.read_text(), HEADER + "history -d 1\n")
 
+    def test_each_way_of_keeping_a_command_out_of_the_file(self):
+        for setting in ("HISTIGNORE='ls:*[[:digit:]]'", "HISTSIZE=0", "set +o history"):
+            self.start()
+            self.enter(setting)
+            self.enter("password=1")
+        self.assertNotIn("password", self.file.read_text())
+
+    def test_writing_a_cleared_history_empties_the_file(self):
+        self.start()
+        self.enter("password=1")
+        self.enter("history -w; history -c; history -r; history -w; history -w copy")
+        self.assertIn("password", self.file.read_text())
+        self.enter("history -cw")
+        self.assertEqual(self.file.read_text(), HEADER)
+        self.enter("history -r copy; history | grep -c ^.*pass", "2\n")
+
+    def test_a_line_goes_to_the_text_editor(self):
+        self.environment["VISUAL"] = "sed -i s/old/new/"
+        self.start()
+        self.send("echo $((6 * 7))old\x18\x05")
+        self.expect("42new\nready0 ")
+        self.enter("set -o vi")
+        self.send("echo $((6 * 8))old\x1bv")
+        self.expect("48new\nready0 ")
+        self.assertNotIn("old", self.file.read_text())
+
+    def test_a_mark_in_a_pasted_here_document_is_text(self):
+        self.start()
+        self.enter("\x1b[200~rev <<E\nb!a!!\nE\x1b[201~", "!!a!b\n")
+
     def test_expansion(self):
         self.start()
         self.enter("echo a b", "a b\n")

@@ -105,6 +105,42 @@ class PromptTest(TerminalTest):
         self.expect("\ntwo\nready0 ")
         self.await_files("pasted")
 
+    def test_ctrl_c_in_a_substitution_drops_its_command(self):
+        for words in ("$(echo started >&2; sleep 100)", "$(echo started >&2; for i in 1 2; do v=$(sleep 100); done)"):
+            self.start_job(f"touch ran {words}")
+            self.send("\x03")
+            self.expect("ready130 ")
+            self.assertFalse((self.home / "ran").exists())
+
+    def test_ctrl_z_leaves_a_loop_and_the_number_resumes_the_job(self):
+        self.start_job("for i in 1 2; do sh -c 'echo started; exec cat'; done")
+        self.send("\x1a")
+        self.expect("ready148 ")
+        self.send("%1\n")
+        self.expect("%1\n.*exec cat'\n")
+        self.send("\x04")
+        self.expect("ready0 ")
+
+    def test_a_trap_runs_while_a_line_is_being_typed(self):
+        self.enter("trap 'echo caught' USR1")
+        self.send("echo ke")
+        self.expect("echo ke")
+        os.kill(self.pid, signal.SIGUSR1)
+        self.expect("caught\nready0 echo ke")
+        self.enter("pt", "kept\n")
+
+    def test_a_script_reads_with_the_editor(self):
+        self.send("lbsh -c 'read -e -i abc -p word: v; echo \"<$v>\"'\n")
+        self.expect("\nword:abc")
+        self.enter("\x01x", "<xabc>\n")
+
+    def test_a_script_that_is_killed_reading_a_secret_restores_the_echo(self):
+        self.send("set +m; lbsh -c 'read -sp word: v'\n")
+        self.expect("\nword:")
+        self.send("\x03")
+        self.expect("ready130 ")
+        self.enter("stty | grep -cw -- -echo", "0\n", 1)
+
     def test_resizing(self):
         self.resize(30, 101)
         self.enter("echo $LINES $COLUMNS", "30 101\n")

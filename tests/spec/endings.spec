@@ -1,0 +1,59 @@
+-- as lbsh
+
+## the EXIT trap runs when a signal ends the script
+for signal in HUP INT TERM USR1; do
+  "$SH" -c 'trap "echo cleaned \$v" EXIT; f() { local v=$1; kill -$1 $$; echo no; }; f $0 >/dev/null' $signal
+  echo $?
+done 2>/dev/null
+-- out
+cleaned HUP
+129
+cleaned INT
+130
+cleaned TERM
+143
+cleaned USR1
+138
+-- differs bash
+
+## wherever the script is waiting
+mkfifo ready unopened
+for waiting in 'read x <&3' 'cat <&3' 'x=$(cat <&3); echo no' 'echo no $(while :; do :; done)' 'mapfile <&3' \
+  'cat <&3 & wait' ': <unopened' 'printf %999999s x >&3' '. /dev/fd/3' 'select x in a; do :; done <&3'; do
+  rm -f never; mkfifo never; exec 3<>never
+  setsid "$SH" -c "trap 'echo cleaned' EXIT; echo >ready; $waiting" 2>/dev/null &
+  read _ <ready
+  until grep -q '^State:.S' /proc/$!/status || [[ $waiting == *while* ]]; do :; done
+  kill $!; wait $!; echo $?; kill -- -$! 2>/dev/null
+done | sort | uniq -c
+-- out
+     10 143
+     10 cleaned
+
+## and when its reader has gone
+"$SH" -c 'trap "echo bye 2>/dev/null; : >cleaned" EXIT; while echo y; do :; done; echo no >&2' | head -1; ls
+-- out
+y
+cleaned
+-- differs bash
+
+## a child does not inherit the deferring, and an ignored signal stays so
+trap : EXIT; { (kill -TERM $BASHPID; echo no); } 2>/dev/null; echo $?
+trap '' HUP; "$SH" -c 'trap : EXIT; kill -HUP $$; echo alive'; { trap : EXIT; kill -INT $BASHPID; echo background; } & wait
+-- out
+143
+alive
+background
+-- differs bash
+
+## an interrupted script outlasts its child
+cat >child <<'END'
+until grep -q '^SigBlk:.0*2$' /proc/$PPID/status; do :; done; kill -INT $PPID; sleep 0.1; echo child >&2
+END
+for command in 'sh child' 'x=$(sh child)'; do "$SH" -c "$command; echo no"; echo $?; done 2>&1
+-- out
+child
+130
+child
+130
+-- differs bash
