@@ -40,7 +40,10 @@ std::vector<Description> describe(Shell& shell, const std::string& name, Program
                    "an alias for " + alias->second});
   }
   const Symbol& symbol = shell.symbols.intern(name);
-  if (symbol.function.body) all.push_back({"function", name, "a shell function"});
+  if (symbol.function.body)
+    all.push_back(
+        {"function", name,
+         shell.options.posix ? "a shell function" : "a function\n" + print_function(symbol)});
   if (symbol.builtin)
     all.push_back(
         {"builtin", name,
