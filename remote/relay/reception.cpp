@@ -186,10 +186,13 @@ class Reception {
     wire::Message reply = answer({&verdict, 1});
     wire::write_started(reply, started);
     // The task starts only after ACPT has left, so a request that ends unanswered has not run.
+    charge.acceptance = wire::encode(reply);
+    charge.refusal = [&](const std::string& reason) {
+      const Verdict refused{verdict.task, Refusal::kSoft, reason};
+      return wire::encode(answer({&refused, 1}));
+    };
     SignalQueue signals;
-    if (channel().send(reply) &&
-        !keep(std::move(charge), std::move(channel()), signals, last_task_))
-      ::_exit(0);
+    if (!keep(std::move(charge), std::move(channel()), signals, last_task_)) ::_exit(0);
     while (const auto late = signals.next()) {
       if (late->ssi_signo == SIGTERM) ::_exit(0);
     }
