@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Seeds a fuzzer from the repository's samples, and runs it: run.py PROGRAM [LIBFUZZER-OPTION...]
 
+It runs until an input fails, or with -max_total_time=SECONDS.
 The corpus grows beside the program, and an input that fails is saved there too.
 """
 

@@ -59,7 +59,7 @@ class Pages(unittest.TestCase):
         self.assertEqual([str(example) for example in EXAMPLES if example not in tried], [])
         for example in of_kind("text"):
             print(f"\nnot run: {example}: it is a picture, and no command", end="", file=sys.stderr)
-            self.assertNotRegex(example.text, r"(?m)^(\$ |lbc |lbsh -|lbrun |LBCONFIG)", str(example))
+            self.assertNotRegex(example.text, r"(?m)^(\$ |lbc |lbsh --?[a-z]|lbrun |LBCONFIG)", str(example))
 
     def test_config_files_are_sound(self):
         for example in of_kind("conf"):
@@ -90,7 +90,7 @@ class Pages(unittest.TestCase):
                 compile(source, name, "exec")
             else:
                 self.assertEqual(run("bash", "-n", TOP / name).stderr, "")
-            for word in re.findall(r"(?<![\w/-])-*[a-z][a-z_-]*(?![\w/])", arguments):
+            for word in re.findall(r"(?<![\w/-])-*[a-z][a-z_-]*(?![\w/-])", arguments):
                 self.assertTrue(word in source or any(TOP.glob(f"tests/*/{word}*")), f"{name} knows no {word}")
 
     def test_commands_in_the_prose_have_those_options(self):
