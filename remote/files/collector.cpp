@@ -45,10 +45,11 @@ void Collector::add(const std::string& name, Use use, int links) {
   }
   struct stat own {};
   if (::lstat(path.c_str(), &own) != 0) return add_absent(path, use, links);
-  if (S_ISDIR(own.st_mode)) return add_existing(path, real_folder(path), own, use);
+  if (S_ISDIR(own.st_mode)) return add_existing(path, real_folders_.of(path), own, use);
   if (S_ISREG(own.st_mode)) {
     if (use == Use::kIncluded && add_by_its_folder(path, own)) return;
-    return add_existing(path, path_from(real_folder(parent_path(path)), base_name(path)), own, use);
+    return add_existing(path, path_from(real_folders_.of(parent_path(path)), base_name(path)), own,
+                        use);
   }
   if (const auto status = status_of(path))
     return add_existing(path, real_path(path).value_or(path), *status, use);
@@ -122,7 +123,7 @@ bool Collector::add_parent(const std::string& path, Use use, int links) {
     if (folder == "/") return false;
   }
   if (folder == directory_) return true;
-  const std::string& real = real_folder(folder);
+  const std::string& real = real_folders_.of(folder);
   if (is_kernel_path(real)) object(of_kernel(path));
   if (copy_will_do(real, use)) return false;
   claim(folder, *status, Need::kSame, rights_for(use, *status));
@@ -132,7 +133,7 @@ bool Collector::add_parent(const std::string& path, Use use, int links) {
 // One claim serves the hundreds of headers that may lie in a folder.
 bool Collector::add_by_its_folder(const std::string& path, const struct stat& status) {
   const std::string folder = parent_path(path);
-  if (is_system_path(real_folder(folder))) return false;
+  if (is_system_path(real_folders_.of(folder))) return false;
   add_bare_folder(folder);
   const auto claimed = claims_.find(folder);
   return claimed != claims_.end() && claimed->second.device == status.st_dev;
@@ -143,13 +144,6 @@ void Collector::add_mounts_beneath(const std::string& real, Use use) {
   for (const std::string& mount : mounts_) {
     if (mount != real && is_beneath(mount, real) && !claims_.contains(mount)) add(mount, use);
   }
-}
-
-// Many arguments share a folder, and to resolve one takes a system call for each of its parts.
-const std::string& Collector::real_folder(const std::string& folder) {
-  const auto [known, is_new] = real_folders_.try_emplace(folder);
-  if (is_new) known->second = real_path(folder).value_or(folder);
-  return known->second;
 }
 
 }  // namespace lb::remote

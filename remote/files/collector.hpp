@@ -5,6 +5,7 @@
 #include <map>
 
 #include "remote/files/notes.hpp"
+#include "remote/files/real_folders.hpp"
 #include "remote/files/use.hpp"
 #include "remote/wire/request.hpp"
 
@@ -13,7 +14,9 @@ namespace lb::remote {
 // Turns the paths that a command uses into claims of what the origin sees there.
 class Collector {
  public:
-  explicit Collector(std::string directory) : directory_(std::move(directory)) {}
+  // `directory` holds no link.
+  explicit Collector(const std::string& directory)
+      : directory_(directory), real_folders_(directory) {}
 
   void add(const std::string& name, Use use, int links = 0);
   // Quicker, for a file that is only loaded.
@@ -34,11 +37,10 @@ class Collector {
   bool add_parent(const std::string& path, Use use, int links);
   bool add_by_its_folder(const std::string& path, const struct stat& status);
   void add_mounts_beneath(const std::string& real, Use use);
-  const std::string& real_folder(const std::string& folder);
 
   std::string directory_;
   std::map<std::string, wire::FileClaim> claims_;
-  std::map<std::string, std::string> real_folders_;
+  RealFolders real_folders_;
   std::vector<std::string> mounts_;
   std::string objection_;
 };

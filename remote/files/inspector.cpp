@@ -28,11 +28,10 @@ Inspector::Inspector(const MachineDir& dir, MountTable& mounts, std::string orig
 
 std::string Inspector::check(const FileClaim& claim) {
   if (!same_kernel_) refresh_path(claim.path);
-  return compare(claim);
+  return compare(claim, status_of(claim.path));
 }
 
-std::string Inspector::compare(const FileClaim& claim) {
-  const auto here = status_of(claim.path);
+std::string Inspector::compare(const FileClaim& claim, const std::optional<struct stat>& here) {
   if (claim.need == Need::kAbsent) return here ? in_quotes(claim.path) + " exists only there" : "";
   if (!here) return not_shared(claim.path);
   if (claim.need == Need::kSame && !prove_same(claim, *here)) return not_shared(claim.path);
@@ -50,10 +49,10 @@ std::string Inspector::check(const wire::TaskRequest& task) {
   if (!same_kernel_) refresh_claimed(task.claims);
   std::vector<FileClaim> copies;
   for (const FileClaim& claim : task.claims) {
-    if (std::string reason = compare(claim); !reason.empty()) return reason;
+    const auto here = status_of(claim.path);
+    if (std::string reason = compare(claim, here); !reason.empty()) return reason;
     const auto mount = claim.with_mounts ? unclaimed_mount(claim, task.claims) : std::nullopt;
     if (claim.need == Need::kCopy) {
-      const auto here = status_of(claim.path);
       if (mount || !here || !is_same(*here, claim.device, claim.inode)) copies.push_back(claim);
     } else if (mount) {
       return not_shared(*mount);
@@ -110,7 +109,7 @@ std::optional<bool> Inspector::probe(const FileClaim& claim, const struct stat& 
 
 std::optional<std::string> Inspector::unclaimed_mount(const FileClaim& claim,
                                                       std::span<const FileClaim> all) {
-  const std::string folder = real_path(claim.path).value_or(claim.path);
+  const std::string& folder = real_folders_.of(claim.path);
   for (const std::string& mount : mounts_.points()) {
     if (mount == folder || !is_beneath(mount, folder)) continue;
     if (std::ranges::find(all, mount, &FileClaim::path) == all.end()) return mount;

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "remote/files/notes.hpp"
+#include "remote/files/real_folders.hpp"
 #include "remote/files/system.hpp"
 #include "remote/wire/request.hpp"
 
@@ -27,7 +28,7 @@ class Inspector {
   std::string check(const wire::TaskRequest& task);
 
  private:
-  std::string compare(const wire::FileClaim& claim);
+  std::string compare(const wire::FileClaim& claim, const std::optional<struct stat>& here);
   bool is_same(const struct stat& here, uint64_t device, uint64_t inode) const;
   std::string proof_key(const struct stat& here, uint64_t device) const;
   std::optional<bool> recall_proof(const std::string& key) const;
@@ -39,6 +40,7 @@ class Inspector {
 
   Notes notes_;
   MountTable& mounts_;
+  RealFolders real_folders_;
   std::string origin_kernel_;
   bool same_kernel_;
   Ask ask_;
