@@ -6,6 +6,8 @@ SECTIONS {
     *(.text.startup .text.startup.*)
     *(.text.*5shell*3runE* .text.*read_command_line* .text.*read_set_options* .text.*open_source*)
     *(.text.*set_initial_variables* .text.*set_default* .text.*run_startup_files*)
+    *(.text.*import_functions* .text.*follow_first_line* .text.*split_words* .text.*base_name*)
+    *(.text.*10LineReader5share* .text.*forget_ahead* .text.*SignalBlock* .text.*system_set*)
     *(.text.*make_pool_balancer* .text.*variables_for* .text.*names_working_directory*)
     *(.text.*same_file* .text.*status_of* .text.*require_writable* .text.*5Shell6assign*)
     *(.text.*5shell11SymbolTable* .text.*5shell9Variables* .text.*5shell8Variable[aD]*)

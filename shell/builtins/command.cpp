@@ -40,10 +40,10 @@ std::vector<Description> describe(Shell& shell, const std::string& name, Program
                    "an alias for " + alias->second});
   }
   const Symbol& symbol = shell.symbols.intern(name);
+  const bool shows_body = shell.options.as_bash || (shell.is_prompting() && !shell.options.posix);
   if (symbol.function.body)
-    all.push_back(
-        {"function", name,
-         shell.options.posix ? "a shell function" : "a function\n" + print_function(symbol)});
+    all.push_back({"function", name,
+                   shows_body ? "a function\n" + print_function(symbol) : "a shell function"});
   if (symbol.builtin)
     all.push_back(
         {"builtin", name,

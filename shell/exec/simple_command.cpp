@@ -1,5 +1,6 @@
 #include "shell/exec/simple_command.hpp"
 
+#include "base/words.hpp"
 #include "parser/word_analysis.hpp"
 #include "shell/exec/assignments.hpp"
 #include "shell/exec/external.hpp"
@@ -30,9 +31,11 @@ using parser::SimpleCommand;
   return fail_builtin(shell, builtin, system_error("cannot write"), is_special);
 }
 
-// Bash treats the special built-ins like the others.
+// Bash treats the special built-ins like the others, but does not run on past a failed jump.
 bool is_special(const Shell& shell, const Symbol& name) {
-  return name.builtin && name.builtin->is(Builtin::kSpecial) && !shell.options.as_bash;
+  static constexpr std::string_view kJumps[] = {"break", "continue", "exit", "return"};
+  return name.builtin && name.builtin->is(Builtin::kSpecial) &&
+         (!shell.options.as_bash || contains(kJumps, name.text));
 }
 
 // Whether the command is `exec` with nothing to execute, whose redirections stay.

@@ -18,13 +18,14 @@ namespace {
   const Override nothing_follows(shell.frame.upcoming, nullptr);
   Job job = start_job(shell, body, Role::Substitution, &*pipe);
   shell.set_line(line);
-  int status = 0;
   {
     const SignalBlock block = hold_interrupt();
-    read_to_end(shell, pipe->read.get(), text);
-    pipe.reset();
-    status = wait_in_foreground(shell, job).status;
+    while (shell.traps.ending_signal() == 0 &&
+           shell.input.read_rest(text, pipe->read.get()) == LineReader::Result::Interrupted) {
+    }
   }
+  pipe.reset();
+  const int status = wait_in_foreground(shell, job).status;
   heed_signals(shell);  // the command must not run with half its words
   return status;
 }

@@ -71,7 +71,7 @@ f() { echo old; }; readonly -f f; (f() { :; }) 2>/dev/null || (unset -f f) 2>/de
 old
 
 ## a function is listed with its name on a line of its own
-f() { a; if b; then c; d; fi; }; declare -f f | cat -E; eval "g() $(declare -f f | tail -n +2)"; type g | sed -n 2p | cat -E
+f() { a; if b; then c; d; fi; }; declare -f f | cat -E; eval "g() $(declare -f f | tail -n +2)"; declare -F g
 -- out
 f () $
 { $
@@ -81,7 +81,7 @@ f () $
         d$
     fi$
 }$
-g () $
+g
 -- differs bash
 
 ## lastpipe
@@ -112,12 +112,15 @@ touch .a; HOME=/h; echo .* PREFIX=~/a:~/b --x=~/a "q=~"
 { . ./missing || exec 3<missing || : >no/f || eval 'if' || export 1a || echo recovered; } 2>/dev/null
 echo piped | { cat & wait; }; { cat & wait; } <<<redirected; trap -p INT; trap -p
 (ulimit -f 1; grep -c 'file size  *1024 ' /proc/self/limits) | cat; ((BASH_VERSINFO[0] >= 5)) && echo ${BASH_VERSION%%.*}
+f() { :; }; type f | head -1
+exit bad 2>/dev/null; echo ran on
 END
 for first in '#!/bin/bash' '#! /usr/bin/env bash'; do { echo "$first"; cat body; } >s; "$SH" s; done | sort | uniq -c
 -- out
       2 .a PREFIX=/h/a:/h/b --x=~/a q=~
       2 1
       2 5
+      2 f is a function
       2 on
       2 piped
       2 recovered
