@@ -9,8 +9,8 @@
 #include "base/io.hpp"
 #include "base/paths.hpp"
 #include "daemons/config/guarded_files.hpp"
-#include "remote/relay/receipt.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/keeper/receipt.hpp"
+#include "remote/relay/statuses.hpp"
 
 namespace lb::daemons {
 namespace {

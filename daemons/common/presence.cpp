@@ -7,7 +7,7 @@
 #include "base/io.hpp"
 #include "base/processes.hpp"
 #include "daemons/common/machine_config.hpp"
-#include "remote/relay/reception.hpp"
+#include "remote/keeper/reception.hpp"
 
 namespace lb::daemons {
 namespace {

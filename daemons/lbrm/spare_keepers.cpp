@@ -1,6 +1,6 @@
 #include "daemons/lbrm/spare_keepers.hpp"
 
-#include "remote/relay/hand_over.hpp"
+#include "remote/keeper/hand_over.hpp"
 
 namespace lb::daemons {
 

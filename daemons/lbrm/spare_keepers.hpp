@@ -1,7 +1,7 @@
 #pragma once
 
 #include "daemons/common/event_loop.hpp"
-#include "remote/relay/reception.hpp"
+#include "remote/keeper/reception.hpp"
 
 namespace lb::daemons {
 

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "daemons/common/server.hpp"
-#include "remote/relay/reception.hpp"
+#include "remote/keeper/reception.hpp"
 
 namespace lb::daemons {
 

@@ -179,7 +179,7 @@ void Job::trace(const Stage& stage) const {
   constexpr size_t kLongestCommand = 120;
   if (!stage.trace_output) return;
   std::string words = join_words(stage.command.argv);
-  if (words.size() > kLongestCommand) words = words.substr(0, kLongestCommand) + "...";
+  if (words.size() > kLongestCommand) words.replace(kLongestCommand, words.size(), "...");
   const std::string where =
       stage.machine.empty() ? "locally on " + dir_.machine() : "on " + stage.machine;
   complain(stage.trace_output.get(), caller_, words,

@@ -5,9 +5,9 @@
 #include "remote/client/command.hpp"
 #include "remote/client/offer.hpp"
 #include "remote/client/send_manager.hpp"
-#include "remote/relay/failure.hpp"
-#include "remote/relay/group_sentinel.hpp"
-#include "remote/relay/survey.hpp"
+#include "remote/stand_in/failure.hpp"
+#include "remote/stand_in/group_sentinel.hpp"
+#include "remote/stand_in/survey.hpp"
 
 namespace lb::remote {
 

@@ -4,7 +4,7 @@
 
 #include "base/descriptors.hpp"
 #include "remote/client/job.hpp"
-#include "remote/relay/whereabouts.hpp"
+#include "remote/stand_in/whereabouts.hpp"
 #include "remote/wire/codec.hpp"
 
 namespace lb::remote {

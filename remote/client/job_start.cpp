@@ -2,7 +2,7 @@
 #include "base/descriptors.hpp"
 #include "remote/client/job.hpp"
 #include "remote/relay/process_state.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/stand_in/stand_in.hpp"
 
 namespace lb::remote {
 namespace {

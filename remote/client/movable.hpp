@@ -3,12 +3,12 @@
 
 #include <csignal>
 
+#include "remote/relay/statuses.hpp"
+
 namespace lb::remote {
 
 // It is ignored by default, so a task that is not ready for it comes to no harm.
 constexpr int kMoveSignal = SIGURG;
-// EX_TEMPFAIL.
-constexpr int kStatusSaved = 75;
 // These name the descriptors from which a task reads its state, and to which it writes it.
 constexpr char kRestoreVariable[] = "LB_RESTORE";
 constexpr char kSaveVariable[] = "LB_SAVE";

@@ -9,7 +9,7 @@
 #include "base/paths.hpp"
 #include "base/processes.hpp"
 #include "remote/client/gate.hpp"
-#include "remote/relay/whereabouts.hpp"
+#include "remote/stand_in/whereabouts.hpp"
 
 namespace lb::remote {
 namespace {

@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "remote/relay/process_state.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/stand_in/stand_in.hpp"
 
 namespace lb::remote {
 

@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "remote/relay/group_sentinel.hpp"
+#include "remote/stand_in/group_sentinel.hpp"
 
 namespace lb::remote {
 

@@ -7,7 +7,7 @@
 
 #include "remote/lbrun/deputy.hpp"
 #include "remote/lbrun/spool.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/stand_in/stand_in.hpp"
 
 namespace lb::remote {
 namespace {

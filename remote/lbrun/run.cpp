@@ -4,7 +4,7 @@
 
 #include "remote/client/job.hpp"
 #include "remote/lbrun/moves.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/stand_in/stand_in.hpp"
 
 namespace lb::remote {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "remote/client/command.hpp"
 #include "remote/pool/machine_dir.hpp"
-#include "remote/relay/failure.hpp"
-#include "remote/relay/survey.hpp"
+#include "remote/stand_in/failure.hpp"
+#include "remote/stand_in/survey.hpp"
 
 namespace lb::remote {
 

@@ -11,7 +11,7 @@
 #include "remote/liblb/child.hpp"
 #include "remote/liblb/lb.h"
 #include "remote/pool/machine_dir.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/stand_in/stand_in.hpp"
 
 using namespace lb;
 using namespace lb::library;

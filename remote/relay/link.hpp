@@ -2,7 +2,6 @@
 
 #include <poll.h>
 
-#include "remote/relay/receipt.hpp"
 #include "remote/wire/channel.hpp"
 #include "remote/wire/frame.hpp"
 
@@ -10,6 +9,11 @@ namespace lb::remote {
 
 using wire::Frame;
 using wire::FrameKind;
+
+struct Traffic {
+  uint64_t in = 0;
+  uint64_t out = 0;
+};
 
 // How much a busy stream moves at a time.
 constexpr size_t kBulkPiece = size_t{1} << 18;

@@ -4,7 +4,7 @@
 #include "remote/client/job.hpp"
 #include "remote/client/pool_view.hpp"
 #include "remote/client/send_manager.hpp"
-#include "remote/relay/whereabouts.hpp"
+#include "remote/stand_in/whereabouts.hpp"
 #include "shell/balance/pacer.hpp"
 
 namespace lb::shell {

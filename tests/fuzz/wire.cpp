@@ -6,10 +6,10 @@
 #include "daemons/policy/costs.hpp"
 #include "daemons/policy/hints.hpp"
 #include "fuzz.hpp"
+#include "remote/keeper/task_ends.hpp"
 #include "remote/relay/sink.hpp"
 #include "remote/relay/source.hpp"
-#include "remote/relay/task_ends.hpp"
-#include "remote/relay/terminal_modes.hpp"
+#include "remote/terminal/terminal_modes.hpp"
 #include "remote/wire/launch.hpp"
 #include "remote/wire/move.hpp"
 

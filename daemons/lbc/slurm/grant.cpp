@@ -13,7 +13,7 @@
 #include "daemons/config/lbrc.hpp"
 #include "daemons/lbc/slurm/job.hpp"
 #include "daemons/lblim/sampler.hpp"
-#include "remote/relay/reception.hpp"
+#include "remote/keeper/reception.hpp"
 
 namespace lb::daemons {
 namespace {

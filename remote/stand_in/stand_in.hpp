@@ -3,16 +3,13 @@
 #include <functional>
 
 #include "base/activity.hpp"
-#include "remote/relay/failure.hpp"
-#include "remote/relay/group_sentinel.hpp"
-#include "remote/relay/survey.hpp"
+#include "remote/relay/statuses.hpp"
+#include "remote/stand_in/failure.hpp"
+#include "remote/stand_in/group_sentinel.hpp"
+#include "remote/stand_in/survey.hpp"
 #include "remote/wire/channel.hpp"
 
 namespace lb::remote {
-
-constexpr int kStatusLost = 125;
-constexpr int kStatusCannotRun = 126;
-constexpr int kStatusNotFound = 127;
 
 // A task that a receiver has started.
 struct RemoteTask {

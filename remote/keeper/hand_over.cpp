@@ -1,4 +1,4 @@
-#include "remote/relay/hand_over.hpp"
+#include "remote/keeper/hand_over.hpp"
 
 namespace lb::remote {
 

@@ -1,4 +1,4 @@
-#include "remote/relay/task_process.hpp"
+#include "remote/keeper/task_process.hpp"
 
 #include <fcntl.h>
 #include <sched.h>

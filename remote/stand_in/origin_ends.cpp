@@ -1,4 +1,4 @@
-#include "remote/relay/origin_ends.hpp"
+#include "remote/stand_in/origin_ends.hpp"
 
 #include <fcntl.h>
 
@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "remote/relay/process_state.hpp"
-#include "remote/relay/terminal_modes.hpp"
+#include "remote/terminal/terminal_modes.hpp"
 
 namespace lb::remote {
 namespace {

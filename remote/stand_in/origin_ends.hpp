@@ -1,10 +1,10 @@
 #pragma once
 
-#include "remote/relay/near_terminal.hpp"
 #include "remote/relay/relay.hpp"
 #include "remote/relay/sink.hpp"
 #include "remote/relay/source.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/stand_in/stand_in.hpp"
+#include "remote/terminal/near_terminal.hpp"
 
 namespace lb::remote {
 

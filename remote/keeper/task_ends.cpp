@@ -1,4 +1,4 @@
-#include "remote/relay/task_ends.hpp"
+#include "remote/keeper/task_ends.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "remote/keeper/task_process.hpp"
 #include "remote/relay/signals.hpp"
-#include "remote/relay/task_process.hpp"
 
 namespace lb::remote {
 

@@ -1,4 +1,4 @@
-#include "remote/relay/far_terminal.hpp"
+#include "remote/terminal/far_terminal.hpp"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -9,8 +9,8 @@
 #include <system_error>
 
 #include "base/processes.hpp"
-#include "remote/relay/terminal_demand.hpp"
-#include "remote/relay/terminal_modes.hpp"
+#include "remote/terminal/terminal_demand.hpp"
+#include "remote/terminal/terminal_modes.hpp"
 
 namespace lb::remote {
 namespace {

@@ -1,4 +1,4 @@
-#include "remote/relay/survey.hpp"
+#include "remote/stand_in/survey.hpp"
 
 #include <fcntl.h>
 #include <linux/kcmp.h>
@@ -10,7 +10,7 @@
 #include "base/paths.hpp"
 #include "base/processes.hpp"
 #include "remote/files/system.hpp"
-#include "remote/relay/terminal_modes.hpp"
+#include "remote/terminal/terminal_modes.hpp"
 
 namespace lb::remote {
 namespace {

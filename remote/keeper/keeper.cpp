@@ -1,13 +1,14 @@
-#include "remote/relay/keeper.hpp"
+#include "remote/keeper/keeper.hpp"
 
 #include <sys/wait.h>
 
 #include <list>
 #include <system_error>
 
-#include "remote/relay/lifeline.hpp"
+#include "base/activity.hpp"
+#include "remote/keeper/lifeline.hpp"
 #include "remote/relay/process_state.hpp"
-#include "remote/relay/stand_in.hpp"
+#include "remote/relay/statuses.hpp"
 
 namespace lb::remote {
 namespace {

@@ -6,12 +6,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace lb::remote {
+#include "remote/relay/link.hpp"
 
-struct Traffic {
-  uint64_t in = 0;
-  uint64_t out = 0;
-};
+namespace lb::remote {
 
 // What a task and its descendants have used, as far as they have been reaped.
 struct Consumption {

@@ -1,4 +1,4 @@
-#include "remote/relay/group_sentinel.hpp"
+#include "remote/stand_in/group_sentinel.hpp"
 
 #include <sched.h>
 #include <sys/prctl.h>

@@ -1,4 +1,4 @@
-#include "remote/relay/receipt.hpp"
+#include "remote/keeper/receipt.hpp"
 
 #include <string>
 

@@ -1,4 +1,4 @@
-#include "remote/relay/terminal_modes.hpp"
+#include "remote/terminal/terminal_modes.hpp"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>

@@ -1,9 +1,9 @@
-#include "remote/relay/near_terminal.hpp"
+#include "remote/terminal/near_terminal.hpp"
 
 #include <csignal>
 #include <utility>
 
-#include "remote/relay/terminal_modes.hpp"
+#include "remote/terminal/terminal_modes.hpp"
 
 namespace lb::remote {
 

@@ -1,4 +1,4 @@
-#include "remote/relay/whereabouts.hpp"
+#include "remote/stand_in/whereabouts.hpp"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>

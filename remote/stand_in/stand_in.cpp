@@ -1,14 +1,13 @@
-#include "remote/relay/stand_in.hpp"
+#include "remote/stand_in/stand_in.hpp"
 
 #include <sys/wait.h>
 
 #include <cstring>
 
-#include "remote/client/movable.hpp"
 #include "remote/files/refresh.hpp"
-#include "remote/relay/origin_ends.hpp"
 #include "remote/relay/process_state.hpp"
-#include "remote/relay/whereabouts.hpp"
+#include "remote/stand_in/origin_ends.hpp"
+#include "remote/stand_in/whereabouts.hpp"
 
 namespace lb::remote {
 namespace {

@@ -1,4 +1,4 @@
-#include "remote/relay/failure.hpp"
+#include "remote/stand_in/failure.hpp"
 
 #include <fcntl.h>
 

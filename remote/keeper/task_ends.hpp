@@ -1,7 +1,7 @@
 #pragma once
 
-#include "remote/relay/far_terminal.hpp"
 #include "remote/relay/sink.hpp"
+#include "remote/terminal/far_terminal.hpp"
 
 namespace lb::remote {
 

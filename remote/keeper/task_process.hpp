@@ -1,6 +1,7 @@
 #pragma once
 
-#include "remote/relay/task_ends.hpp"
+#include "remote/keeper/receipt.hpp"
+#include "remote/keeper/task_ends.hpp"
 
 namespace lb::remote {
 

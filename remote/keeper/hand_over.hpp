@@ -1,7 +1,7 @@
 // How lbrm passes a request to a keeper that has finished its last task.
 #pragma once
 
-#include "remote/relay/reception.hpp"
+#include "remote/keeper/reception.hpp"
 
 namespace lb::remote {
 

@@ -1,4 +1,4 @@
-#include "remote/relay/reception.hpp"
+#include "remote/keeper/reception.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -7,8 +7,8 @@
 
 #include "remote/files/inspector.hpp"
 #include "remote/files/refresh.hpp"
-#include "remote/relay/hand_over.hpp"
-#include "remote/relay/keeper.hpp"
+#include "remote/keeper/hand_over.hpp"
+#include "remote/keeper/keeper.hpp"
 
 namespace lb::remote {
 namespace {

@@ -1,4 +1,4 @@
-#include "remote/relay/terminal_demand.hpp"
+#include "remote/terminal/terminal_demand.hpp"
 
 #include <poll.h>
 #include <sys/select.h>
