@@ -90,6 +90,8 @@ TEST_CASE_METHOD(Receiver, "a listed command is the receiver's own file under it
   CHECK(answer("COMMAND sort", {"./sort"}) == "hard COMMAND");
   CHECK(answer("COMMAND xz", {"/usr/bin/unxz"}) == "hard COMMAND");
   CHECK(answer("NOTCOMMAND sort", {"/home/link"}) == "hard NOTCOMMAND");
+  CHECK(answer("NOTCOMMAND sort", {"link"}, {"PATH=/opt:/home"}) == "hard NOTCOMMAND");
+  CHECK(answer("NOTCOMMAND sort", {"/absent/link"}, {"PATH=/home"}) == "hard NOTCOMMAND");
 }
 
 TEST_CASE_METHOD(Receiver, "and may not be made to start another") {
@@ -100,6 +102,8 @@ TEST_CASE_METHOD(Receiver, "and may not be made to start another") {
   CHECK(answer("COMMAND cc", {"cc", "-Wl,-Bsymbolic,-z,now", "-fuse-ld=gold"}) == "ACPT");
   CHECK(answer("COMMAND sort", {"sort"}, {"PYTHONPATH=x"}) == "ACPT");
   CHECK(answer("COMMAND xz", {"xz"}, {"PYTHONPATH=x"}) == "hard COMMAND");
+  CHECK(answer("COMMAND sort", {"sort"}, {"LIBRARY_PATH=x"}) == "ACPT");
+  CHECK(answer("COMMAND cc", {"cc"}, {"LIBRARY_PATH=x"}) == "hard COMMAND");
   for (const char* option : {"--pref=.", "--for-linker=-plugin", "-fuse-ld=a/../b", "-wrapper",
                              "-B.", "-fplugin=x", "-Wl,-plugin,x", "@more"}) {
     CHECK(answer("COMMAND cc", {"cc", option}) == "hard COMMAND");

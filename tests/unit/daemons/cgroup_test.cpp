@@ -1,7 +1,9 @@
 #include "daemons/lblim/cgroup.hpp"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 
@@ -46,6 +48,20 @@ TEST_CASE_METHOD(Groups, "version 2: the tightest limit on the way to the root c
   write("slice/job/memory.current", "8192000");
   write("slice/job/memory.stat", "anon 5\ninactive_file 1024000");
   CHECK(cgroup_free_kb(files) == 3000);
+  write("slice/job/memory.high", "9216000");
+  CHECK(cgroup_free_kb(files) == 2000);
+}
+
+TEST_CASE_METHOD(Groups, "the threads under a quota may all be in groups beneath it") {
+  write("membership", "0::/slice/job");
+  write("slice/cpu.max", "100000 100000");
+  write("slice/cgroup.threads", "");
+  const pid_t spinner = ::fork();
+  while (spinner == 0) ::getppid();
+  write("slice/job/cgroup.threads", std::to_string(spinner));
+  CHECK(CpuQuota::find(files)->runnable_threads() == 1);
+  ::kill(spinner, SIGKILL);
+  ::waitpid(spinner, nullptr, 0);
 }
 
 TEST_CASE_METHOD(Groups, "version 1 counts where both are mounted, also seen from a container") {
