@@ -31,7 +31,14 @@ std::string print_parameter(const Parameter& parameter, bool quoted, bool text_f
   text += kOperators[static_cast<size_t>(parameter.op)];
   const Word& operand = parameter.operand.word;
   const bool quotes_operand = quoted && (parameter.is_test() || parameter.op == Operator::Invalid);
-  text += quotes_operand ? print_quoted(operand, kInQuotedOperand) : print_word(operand);
+  const std::string rest =
+      quotes_operand ? print_quoted(operand, kInQuotedOperand) : print_word(operand);
+  // What made it invalid may have been quotes, which the tree does not keep.
+  if (parameter.op == Operator::Invalid && !rest.empty() &&
+      (is_name_char(rest[0]) || is_special_parameter(rest[0]) ||
+       rest.find_first_of("[:=+%^,/") == 0))
+    text += quoted ? "\"\"" : "''";
+  text += rest;
   if (parameter.replaces() && !parameter.details->replacement.parts.empty())
     text += '/' + print_word(parameter.details->replacement);
   if (parameter.op == Operator::Substring) {
@@ -86,6 +93,10 @@ std::string print_quoted(const Word& word, std::string_view special) {
   return text;
 }
 
+bool can_follow_backslash(const WordPart& part) {
+  return part.kind == Kind::Literal && !part.text().empty() && !part.text().starts_with('\n');
+}
+
 }  // namespace
 
 std::string print_word(const Word& word) {
@@ -102,10 +113,10 @@ std::string print_word(const Word& word) {
       text += literal ? std::string(part.text()) : print_expansion(word, i);
       // A lone $ must not join what follows, as in $`a` or $"".
       if (literal && text.ends_with('$') && i + 1 < word.parts.size() &&
-          (word.parts[i + 1].kind != Kind::Literal || word.parts[i + 1].text().empty()))
+          !can_follow_backslash(word.parts[i + 1]))
         text.insert(text.size() - 1, 1, '\\');
-    } else if (literal && !part.text().empty() && i > 0 &&
-               word.parts[i - 1].is_unquoted_literal() && text.ends_with('$')) {
+    } else if (can_follow_backslash(part) && i > 0 && word.parts[i - 1].is_unquoted_literal() &&
+               text.ends_with('$')) {
       // A quote here would start $'…'.
       text += '\\' + std::string(part.text().substr(0, 1)) + single_quoted(part.text().substr(1));
     } else if (literal && (part.text().empty() || word.parts.size() == 1)) {

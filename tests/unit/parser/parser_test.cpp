@@ -58,6 +58,7 @@ TEST_CASE_METHOD(Fixture, "printing a script and parsing it again gives the same
 TEST_CASE_METHOD(Fixture, "a printed word gains no meaning") {
   dialect.posix = true;
   CHECK(print(*parse(": $`a` $\"\" \"${a b}\"")[0]) == ": \\$$(a) \\$'' \"${a b}\"");
+  CHECK(print(*parse(": $\"\n\" \"${a\"b\"}\"")[0]) == ": \\$\"\n\" \"${a\"\"b}\"");
 }
 
 TEST_CASE_METHOD(Fixture, "a damaged script parses or is refused, and leaves nothing behind") {
