@@ -16,7 +16,7 @@ add_library(sanitizer_options OBJECT ${PROJECT_SOURCE_DIR}/tests/sanitizers/opti
 target_compile_definitions(sanitizer_options PRIVATE LBSH_REPORTS="${LBSH_SANITIZER_REPORTS}")
 set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
 add_link_options($<${is_program}:-static-libasan> $<${is_program}:-static-libubsan>)
-link_libraries($<${is_program}:$<TARGET_OBJECTS:sanitizer_options>>)
+link_libraries($<BUILD_INTERFACE:$<${is_program}:$<TARGET_OBJECTS:sanitizer_options>>>)
 
 # Whichever tests are chosen, they run between sanitizers.prepare and sanitizers.reports.
 function(add_test keyword name)
