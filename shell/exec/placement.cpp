@@ -48,6 +48,13 @@ ExpandedCommand describe(Shell& shell, std::string path, Args args, bool has_red
   return command;
 }
 
+// What a look ahead finds is not remembered: a command in between may install another.
+std::string program_for(Shell& shell, const std::string& name, When when) {
+  return when == When::Now || shell.programs.entries().contains(name)
+             ? shell.programs.find(name)
+             : search_program(shell.programs.folders(), name);
+}
+
 bool has_side_effects(const SimpleCommand& command) {
   return std::ranges::any_of(command.words, &parser::Word::has_side_effects) ||
          std::ranges::any_of(command.redirections,
@@ -75,8 +82,8 @@ std::optional<ExpandedCommand> expand_stage(Shell& shell, const Command& stage, 
     if (args.empty() || needs_shell(shell.symbols.intern(args[0]))) return std::nullopt;
     const Variables::Scope scope(shell.variables);
     assign_for_command(shell, command.assignments);
-    ExpandedCommand expanded =
-        describe(shell, shell.programs.find(args[0]), args, !command.redirections.empty(), when);
+    ExpandedCommand expanded = describe(shell, program_for(shell, args[0], when), args,
+                                        !command.redirections.empty(), when);
     expanded.only_saves_output = std::ranges::all_of(command.redirections, saves_output);
     return expanded;
   } catch (const Error&) {

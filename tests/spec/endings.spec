@@ -17,7 +17,7 @@ cleaned USR1
 -- differs bash
 
 ## wherever the script is waiting
-mkfifo ready unopened
+export LB_ON=local; mkfifo ready unopened
 for waiting in 'read x <&3' 'cat <&3' 'x=$(cat <&3); echo no' 'echo no $(while :; do :; done)' 'mapfile <&3' \
   'cat <&3 & wait' ': <unopened' 'printf %999999s x >&3' '. /dev/fd/3' 'select x in a; do :; done <&3'; do
   rm -f never; mkfifo never; exec 3<>never
@@ -47,7 +47,7 @@ background
 -- differs bash
 
 ## an interrupted script outlasts its child
-cat >child <<'END'
+export LB_ON=local; cat >child <<'END'
 until grep -q '^SigBlk:.0*2$' /proc/$PPID/status; do :; done; kill -INT $PPID; sleep 0.1; echo child >&2
 END
 for command in 'sh child' 'x=$(sh child)'; do "$SH" -c "$command; echo no"; echo $?; done 2>&1
