@@ -186,7 +186,11 @@ class Hosts(LbcTest):
         self.assertEqual(pool.sh("LB_ON=b hostname").stdout, "b\n")
 
         pool.testbed("run", "b", "sh", "-c", 'printf %s "$1" >"$0"', pool.dir / "lb.config.receive", closed)
+        (pool.dir / "b/lb.config.receive").write_text((pool.dir / "lb.config.receive").read_text())
         self.assertIn("b: it goes by its own", pool.run(["lbc", "reconfig"]).stderr)
+        (pool.dir / "b/lb.config.receive").chmod(0o666)
+        self.assertRegex(pool.run(["lbc", "reconfig"]).stderr, "b/lb.config.receive.*\n.*nothing was changed")
+        (pool.dir / "b/lb.config.receive").unlink()
         self.assertIn("NONE", pool.sh("LB_ON=b hostname").stderr)
 
     def test_accounts_of_other_machines_and_a_folder_that_is_deleted(self):
