@@ -62,8 +62,10 @@ std::optional<std::string> output_of(std::span<const std::string> argv,
 std::optional<std::string> list_libraries(const std::string& program, const std::string& variable) {
   const std::string loader = loader_of(program);
   if (!base_name(loader).starts_with("ld")) return "";
+  // As under exec, $ORIGIN is to be where the program really is.
   const auto listing =
-      output_of(std::vector<std::string>{loader, "--list", program}, {&variable, 1});
+      output_of(std::vector<std::string>{loader, "--list", real_path(program).value_or(program)},
+                {&variable, 1});
   if (!listing) return std::nullopt;
   std::string paths = loader + '\n';
   for (std::string_view line : split_words(*listing, "\t\n")) {

@@ -51,7 +51,8 @@ bool any_word(Argv argv, auto predicate) { return std::ranges::any_of(argv.subsp
 std::string objection_to_word(Family family, std::string_view program, std::string_view word) {
   const bool asks_about_machine =
       family == Family::kCompiler
-          ? word.starts_with('-') && word.find("=native") != std::string_view::npos
+          ? word.starts_with('-') && !word.starts_with("-D") &&
+                word.find("=native") != std::string_view::npos
           : contains(kXz, program) && word.ends_with('%');  // a part of its memory
   if (asks_about_machine) return " depends on the machine";
   if (family == Family::kCompiler
