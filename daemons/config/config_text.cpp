@@ -60,7 +60,14 @@ const std::vector<std::string>& ConfigLine::some_values() const {
 
 void ConfigLine::expect_no_keywords(std::span<const std::string_view> keywords) const {
   for (const std::string& value : values) {
-    if (contains(keywords, value)) place.fail(value + " must begin a line of its own");
+    // In small letters, "time" or "user" may well be a name.
+    const std::string small = lower_case(value);
+    const bool is_no_name = small.starts_with("not") || small.starts_with("local");
+    const auto is_meant = [&](std::string_view each) {
+      return each == value || (is_no_name && lower_case(each) == small);
+    };
+    if (std::ranges::any_of(keywords, is_meant))
+      place.fail(value + " must begin a line of its own");
   }
 }
 

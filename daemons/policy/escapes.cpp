@@ -106,6 +106,16 @@ bool is_compiler_escape(std::string_view word) {
                              });
 }
 
+// Many have such a path set all day, and only root can put specs there.
+bool is_library_path_of_system(std::string_view entry) {
+  constexpr std::string_view kName = "LIBRARY_PATH=";
+  if (!entry.starts_with(kName) || entry.find("..") != std::string_view::npos) return false;
+  for (size_t start = kName.size(); start != 0; start = entry.find(':', start) + 1) {
+    if (!entry.substr(start).starts_with("/usr/")) return false;
+  }
+  return true;
+}
+
 bool is_escape(std::string_view program, std::string_view word, bool first) {
   if (remote::is_compiler(program)) return is_compiler_escape(word);
   // tar's first word is a row of letters even without a dash.
@@ -125,7 +135,8 @@ std::optional<std::string> way_to_other_program(const wire::TaskRequest& task,
   const bool compiles = remote::is_compiler(task.argv[0]) || remote::is_compiler(program.real_name);
   for (const std::string& entry : task.environment) {
     if (begins_with_one_of(entry, kVariables) ||
-        (compiles && begins_with_one_of(entry, kCompilerVariables)) ||
+        (compiles && begins_with_one_of(entry, kCompilerVariables) &&
+         !is_library_path_of_system(entry)) ||
         (is_script && begins_with_one_of(entry, kScriptVariables))) {
       return entry.substr(0, entry.find('='));
     }

@@ -103,7 +103,9 @@ TEST_CASE_METHOD(Receiver, "and may not be made to start another") {
   CHECK(answer("COMMAND sort", {"sort"}, {"PYTHONPATH=x"}) == "ACPT");
   CHECK(answer("COMMAND xz", {"xz"}, {"PYTHONPATH=x"}) == "hard COMMAND");
   CHECK(answer("COMMAND sort", {"sort"}, {"LIBRARY_PATH=x"}) == "ACPT");
-  CHECK(answer("COMMAND cc", {"cc"}, {"LIBRARY_PATH=x"}) == "hard COMMAND");
+  for (const std::string path : {"x", "", "/usr/lib:", "/usr/lib::/usr/x", "/usr/../tmp"})
+    CHECK(answer("COMMAND cc", {"cc"}, {"LIBRARY_PATH=" + path}) == "hard COMMAND");
+  CHECK(answer("COMMAND cc", {"cc"}, {"LIBRARY_PATH=/usr/lib:/usr/local/lib"}) == "ACPT");
   for (const char* option : {"--pref=.", "--for-linker=-plugin", "-fuse-ld=a/../b", "-wrapper",
                              "-B.", "-fplugin=x", "-Wl,-plugin,x", "@more"}) {
     CHECK(answer("COMMAND cc", {"cc", option}) == "hard COMMAND");

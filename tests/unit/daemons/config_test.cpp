@@ -110,6 +110,7 @@ TEST_CASE("mistakes in a receive file") {
       {"NONE\nMACHINE A", "f:4: the machine 'a' is named twice"},
       {"NOTUSER joe,ann", "f:3: 'joe,ann': separate words with blanks"},
       {"NOTUSER \u201Cjoe\u201D", "use no quotes"},
+      {"user ann NotUser joe", "f:3: NotUser must begin a line of its own"},
       {"USER ann NOTUSER joe", "f:3: NOTUSER must begin a line of its own"},
       {"USER ann // not joe", "f:3: a comment begins with #"},
       {"NOTCOMMAND python*", "f:3: 'python*': NOTCOMMAND takes whole names"},
