@@ -118,7 +118,7 @@ class Simulator(unittest.TestCase):
         for words, complaint in {
             "": "name a FILE", "missing": "missing: No such file", "/dev/zero": "at most 16 MiB",
             "/dev/null": "there is no MACHINE", "pool.sim --policy best": "best not in",
-            "pool.sim --svg no/plot.svg": "no/plot.svg: No such", "--replay pool.sim": "no task that has ended",
+            "pool.sim --svg no/plot.svg": "no/plot.svg: No such", "--replay pool.sim": "holds no records",
             "choose --cpu 5,,6": "'' is not a number", "choose --cpu 5,101": "101 is not from 0 to 100",
             "choose --cpu nan": "not from 0 to 100", "aggregate --nodes -1": "not a whole number",
             "aggregate --bits 4 --nodes 17": "room for 16 nodes", "aggregate --bits 64 --nodes 2": "from 1 to 32",
