@@ -8,7 +8,7 @@ Outcome builtin_shift(Shell& shell, Args args) {
   require_at_most(operands, 1);
   const size_t count = operands.empty() ? 1 : require_count(operands[0]);
   if (count > shell.positional.view().size()) {
-    if (!shell.options.posix) return kFailure;
+    if (shell.options.as_bash) return kFailure;
     throw Error{"there are not that many parameters"};
   }
   shell.positional.shift(count);

@@ -128,7 +128,7 @@ std::string trace_prefix(Shell& shell) {
 
 void write_trace(Shell& shell, std::string_view line, int fd) {
   const auto chosen = parse_count(shell.value_of("BASH_XTRACEFD").text());
-  write_all(chosen && Descriptors::is_open_for_scripts(*chosen) ? *chosen : fd, line);
+  shell.out.write(chosen && Descriptors::is_open_for_scripts(*chosen) ? *chosen : fd, line);
 }
 
 void trace_command(Shell& shell, std::span<const parser::Assignment> assignments, Args args,

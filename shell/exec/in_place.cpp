@@ -35,6 +35,7 @@ int run_and_undo(Shell& shell, const parser::Command& body, std::string* output)
   const Override loops(shell.frame.loops, 0);
   const Override trap(shell.running_trap, std::nullopt);
   const Override traps(shell.frame.traps, 0);
+  const Override last_argument(shell.last_argument, shell.last_argument);
   const Override computed(shell.computed, shell.computed);
   shell.computed.random_state = 0;
   ++shell.computed.subshells;

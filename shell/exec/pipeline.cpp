@@ -39,7 +39,7 @@ struct Stage {
       descriptors = {inode_of(input), inode_of(output), opened_by(command.redirections)};
     }
     shell.reads_pipeline |= static_cast<bool>(input);
-    if (input) move_descriptor(std::move(input), STDIN_FILENO);
+    if (input && move_descriptor(std::move(input), STDIN_FILENO)) shell.input.own(STDIN_FILENO);
     if (output) move_descriptor(std::move(output), STDOUT_FILENO);
     if (!expanded) execute_and_exit(shell, command);
     try {

@@ -64,11 +64,7 @@ Blame save(Shell& shell, int fd) {
 Blame open_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
   Fd file = open_target(shell, kind, target);
   if (!file) return kind >= Kind::HereString ? "here-document" : target;
-  if (!move_descriptor(std::move(file), fd)) return std::to_string(fd);
-  // A background job might change the file.
-  if ((kind == Kind::Read && shell.jobs.unfinished() == 0) || kind >= Kind::HereString)
-    shell.input.own(fd);
-  return {};
+  return move_descriptor(std::move(file), fd) ? Blame() : std::to_string(fd);
 }
 
 Blame copy_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
@@ -102,6 +98,16 @@ int descriptor_for(Shell& shell, Symbol& variable, bool closes) {
   return fd;
 }
 
+// A background job might change a file, and /dev/stdin may be a pipe that others read.
+bool opens_private_input(const Shell& shell, const parser::Redirection& redirection,
+                         const std::string& target) {
+  if (redirection.kind != Kind::Read) return redirection.kind >= Kind::HereString;
+  const auto& parts = redirection.target->parts;
+  if (parts.size() == 1 && parts[0].kind == parser::WordPart::Kind::Process) return true;
+  return shell.jobs.unfinished() == 0 && !target.starts_with("/dev/") &&
+         !target.starts_with("/proc/");
+}
+
 Blame redirect(Shell& shell, const parser::Redirection& redirection, const std::string& target) {
   const bool copies = is_copy(redirection.kind);
   int fd = redirection.fd;
@@ -113,8 +119,10 @@ Blame redirect(Shell& shell, const parser::Redirection& redirection, const std::
   } else if (Blame blame = save(shell, fd)) {
     return blame;
   }
-  return copies ? copy_onto(shell, redirection.kind, target, fd)
-                : open_onto(shell, redirection.kind, target, fd);
+  if (copies) return copy_onto(shell, redirection.kind, target, fd);
+  Blame blame = open_onto(shell, redirection.kind, target, fd);
+  if (!blame && opens_private_input(shell, redirection, target)) shell.input.own(fd);
+  return blame;
 }
 
 }  // namespace
@@ -128,10 +136,7 @@ Fd open_target(Shell& shell, Kind kind, const std::string& target) {
     default: break;
   }
   if (target != "/dev/null") shell.input.forget_ahead();
-  if (kind == Kind::ReadWrite) {
-    shell.input.expect_overwriting();
-    return open_file(shell, target, O_RDWR | O_CREAT);
-  }
+  if (kind == Kind::ReadWrite) return open_file(shell, target, O_RDWR | O_CREAT);
   if (kind == Kind::Write && shell.options.noclobber) return open_without_clobbering(shell, target);
   return open_file(shell, target, O_WRONLY | O_CREAT | O_TRUNC);
 }

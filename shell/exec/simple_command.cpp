@@ -38,6 +38,13 @@ bool is_special(const Shell& shell, const Symbol& name) {
          (!shell.options.as_bash || contains(kJumps, name.text));
 }
 
+// Outside POSIX mode, `IFS=, eval …` is meant as it would be for a function.
+bool keeps_assignments(const Shell& shell, const Symbol& name) {
+  if (shell.options.as_bash) return name.text == "export" || name.text == "readonly";
+  return is_special(shell, name) &&
+         (shell.options.posix || (name.text != "eval" && name.text != "."));
+}
+
 // Whether the command is `exec` with nothing to execute, whose redirections stay.
 bool is_bare_exec(Args args) {
   while (args.size() > 1 &&
@@ -76,9 +83,8 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
   if (!name) return run_assignments(shell, command, redirections.original_stderr());
 
   Variables::Temporary temporary(shell.variables);
-  // Outside POSIX mode, `IFS=, eval …` is meant as it would be for a function.
-  if (is_special(shell, *name) &&
-      (shell.options.posix || (name->text != "eval" && name->text != "."))) {
+
+  if (keeps_assignments(shell, *name)) {
     for (const parser::Assignment& assignment : command.assignments) {
       assign(shell, assignment);
       if (name->builtin->is(Builtin::kExportsAssignments) && fields.size() > 1) {
@@ -186,7 +192,7 @@ Outcome run_simple_command(Shell& shell, const SimpleCommand& command, Then then
                           : is_routed(shell, command, symbol_of(name))
                               ? run_routed(shell, command, symbol_of(name), *fields)
                               : run_in_full(shell, command, &symbol_of(name), *fields, then);
-  if (fields->size() > 0 && !shell.out.in_place) shell.last_argument.swap(fields->view().back());
+  if (fields->size() > 0) shell.last_argument.swap(fields->view().back());
   return outcome;
 }
 

@@ -60,7 +60,7 @@ bool StandardInputSource::read_line(std::string& text, bool /*continues_command*
 bool EchoingSource::read_line(std::string& text, bool continues_command) {
   const size_t start = text.size();
   const bool more = source_.read_line(text, continues_command);
-  if (options_.verbose) write_all(STDERR_FILENO, std::string_view(text).substr(start));
+  if (shell_.options.verbose) shell_.out.write(STDERR_FILENO, std::string_view(text).substr(start));
   return more;
 }
 

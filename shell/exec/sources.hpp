@@ -40,14 +40,13 @@ class StandardInputSource final : public parser::Source {
 // Shows the lines of another source under `set -v`.
 class EchoingSource final : public parser::Source {
  public:
-  EchoingSource(const Shell& shell, parser::Source& source)
-      : options_(shell.options), source_(source) {}
+  EchoingSource(Shell& shell, parser::Source& source) : shell_(shell), source_(source) {}
 
   bool read_line(std::string& text, bool continues_command) override;
   bool is_exhausted() const override { return source_.is_exhausted(); }
 
  private:
-  const Options& options_;
+  Shell& shell_;
   parser::Source& source_;
 };
 

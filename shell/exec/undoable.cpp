@@ -17,6 +17,16 @@ bool starts_process(const parser::Word& word) {
          word.parts.end();
 }
 
+// For the compound commands that have words of their own.
+bool starts_process_itself(const Command& command) {
+  if (command.kind == Kind::Case) return starts_process(command.as<parser::Case>().subject);
+  if (command.kind == Kind::Test)
+    return starts_process(command.as<parser::Test>().left) ||
+           starts_process(command.as<parser::Test>().right.word);
+  return command.kind == Kind::For && command.as<parser::For>().words &&
+         std::ranges::any_of(*command.as<parser::For>().words, starts_process);
+}
+
 std::string_view leading_text(const parser::Word& word) {
   return word.parts[0].kind == parser::WordPart::Kind::Literal ? word.parts[0].text() : "";
 }
@@ -45,7 +55,7 @@ class Judge {
     if (shell_.parsing.stack.exhausted()) return false;
     if (command.kind == Kind::Simple)
       return is_undoable(command.as<parser::SimpleCommand>(), in_function);
-    if (!command.redirections.empty()) return false;
+    if (!command.redirections.empty() || starts_process_itself(command)) return false;
     switch (command.kind) {
       case Kind::Timed:
       case Kind::Pipeline:

@@ -30,9 +30,9 @@ int count_in(Shell& shell, std::string_view variable, int64_t fallback) {
 
 int history_size(Shell& shell) { return count_in(shell, "HISTSIZE", kDefaultSize); }
 
-std::string all_records(const History& history) {
+std::string all_records(const History& history, int after = 0) {
   std::string text;
-  for (int number = history.first(); number <= history.last(); ++number)
+  for (int number = std::max(history.first(), after + 1); number <= history.last(); ++number)
     text += encode(history.at(number));
   return text;
 }
@@ -107,7 +107,11 @@ bool write_history_to(Shell& shell, const std::string& path, bool appends) {
   const Fd file(::open(path.c_str(),
                        O_WRONLY | O_CREAT | O_CLOEXEC | (appends ? O_APPEND : O_TRUNC),
                        S_IRUSR | S_IWUSR));
-  return file && write_all(file.get(), all_records(shell.history));
+  History& history = shell.history;
+  if (!file || !write_all(file.get(), all_records(history, appends ? history.appended_through : 0)))
+    return false;
+  if (appends) history.appended_through = history.last();
+  return true;
 }
 
 bool remember_command(Shell& shell, const std::string& command) {

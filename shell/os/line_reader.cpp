@@ -7,13 +7,17 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "base/descriptors.hpp"
 #include "base/io.hpp"
+#include "base/paths.hpp"
 
 namespace lb::shell {
 namespace {
 
 constexpr size_t kSmallestBlock = 256;
 constexpr size_t kLargestBlock = 16384;
+// Blocks double. From this size on, a file repays the look for a writer.
+constexpr size_t kFirstHeldBlock = 2048;
 
 // How much of the bytes belongs to the first line.
 size_t line_length(std::string_view bytes, char delimiter, size_t most) {
@@ -39,6 +43,17 @@ ssize_t append_read(int fd, size_t count, std::string& line) {
   return got;
 }
 
+// Whether a built-in could overwrite the file through one of the shell's descriptors.
+bool has_writer_here(int fd) {
+  struct stat file {};
+  const auto all = open_descriptors();
+  return !all || ::fstat(fd, &file) != 0 || std::ranges::any_of(*all, [&](int other) {
+    struct stat info {};
+    return ::fstat(other, &info) == 0 && same_file(info, file) &&
+           (::fcntl(other, F_GETFL) & O_ACCMODE) != O_RDONLY && other != fd;
+  });
+}
+
 LineReader::Result without_bytes(ssize_t got) {
   using enum LineReader::Result;
   return got == 0 ? End : errno == EINTR ? Interrupted : Failed;
@@ -48,17 +63,12 @@ LineReader::Result without_bytes(ssize_t got) {
 
 void LineReader::own(int fd) {
   share();
-  if (may_own_) owned_fd_ = fd;
+  owned_fd_ = fd;
 }
 
 void LineReader::share() {
   forget_ahead();
   owned_fd_ = -1;
-}
-
-void LineReader::expect_overwriting() {
-  share();
-  may_own_ = false;
 }
 
 void LineReader::forget_ahead() {
@@ -99,28 +109,33 @@ void LineReader::select(int fd) {
   if (peek_in_) kind_ = info.st_dev == device_of_pipes_ ? Kind::Pipe : Kind::NamedPipe;
 }
 
+bool LineReader::may_hold() const { return fd_ == owned_fd_ && block_size_ > kFirstHeldBlock; }
+
 // tee(2) copies from a pipe without consuming.
 ssize_t LineReader::look_ahead() {
   ahead_.clear();
   ahead_used_ = 0;
   holds_ahead_ = kind_ == Kind::File;
   const size_t size = block_size_;
-  if (kind_ != Kind::NamedPipe) block_size_ = std::min(size * 2, kLargestBlock);
+  block_size_ = std::min(size * 2, kLargestBlock);
+  if (kind_ == Kind::File && size == kFirstHeldBlock && may_hold() && has_writer_here(fd_))
+    owned_fd_ = -1;
   if (kind_ == Kind::File) return append_read(fd_, size, ahead_);
   const ssize_t copied = when_readable(fd_, [&] { return ::tee(fd_, peek_in_.get(), size, 0); });
   return copied <= 0 ? copied : append_read(peek_out_.get(), copied, ahead_);
 }
 
 ssize_t LineReader::take(char delimiter, size_t most, std::string& line) {
-  // Anybody may be reading a named pipe, and what is taken from it cannot be put back.
-  if (kind_ == Kind::NamedPipe && !holds_ahead_) ahead_used_ = ahead_.size();
+  // What is taken from a pipe cannot be put back, so with other readers it is looked at anew.
+  const bool is_shared_pipe = kind_ == Kind::NamedPipe || (kind_ == Kind::Pipe && fd_ != owned_fd_);
+  if (is_shared_pipe && !holds_ahead_) ahead_used_ = ahead_.size();
   if (ahead().empty()) {
-    if (kind_ == Kind::Other || (most == 1 && kind_ == Kind::NamedPipe))
-      return append_read(fd_, 1, line);
+    if (kind_ == Kind::Other || (most == 1 && is_shared_pipe)) return append_read(fd_, 1, line);
     if (const ssize_t got = look_ahead(); got <= 0) return got;
   }
 
   const std::string_view expected = ahead().substr(0, line_length(ahead(), delimiter, most));
+  if (is_shared_pipe) block_size_ = std::clamp(expected.size() * 2, kSmallestBlock, kLargestBlock);
   const size_t start = line.size();
   if (holds_ahead_) {
     line += expected;
@@ -136,7 +151,7 @@ ssize_t LineReader::take(char delimiter, size_t most, std::string& line) {
       line.resize(start + ahead_used_);
     }
   }
-  if (holds_ahead_ && kind_ == Kind::File && fd_ != owned_fd_) {
+  if (holds_ahead_ && kind_ == Kind::File && !may_hold()) {
     if (!ahead().empty()) ::lseek(fd_, -std::ssize(ahead()), SEEK_CUR);
     holds_ahead_ = false;
   }

@@ -28,14 +28,13 @@ class LineReader {
   // Whether a read is sure not to wait.
   bool is_ready(int fd);
 
-  // The shell has just opened the file, so it may read ahead until it shares it.
+  // No other process has the file or pipe, so what lies ahead can be relied on until it is shared.
   void own(int fd);
   // Call before another process gets the descriptors.
   void share();
   // Call before a file is emptied or overwritten.
   void forget_ahead();
-  // Once the script has opened a file to overwrite it in place, nothing is read ahead.
-  void expect_overwriting();
+
   void before_change(int fd);
   // In a forked child, which must not share its parent's scratch pipe.
   void forked();
@@ -57,12 +56,13 @@ class LineReader {
 
   void select(int fd);
   std::string_view ahead() const { return std::string_view(ahead_).substr(ahead_used_); }
+  bool may_hold() const;
   ssize_t look_ahead();
   ssize_t take(char delimiter, size_t most, std::string& line);
 
   int fd_ = -1;
   int owned_fd_ = -1;
-  bool may_own_ = true;
+
   Kind kind_ = Kind::Other;
   // What follows in the input. Unless it is held, it only tells how much to read: the bytes then
   // come from the descriptor itself, where another process may have been in between.

@@ -33,6 +33,7 @@ void History::replace(std::span<const std::string> commands) {
   clear();
   was_cleared = false;
   for (const std::string& command : commands) add(command);
+  appended_through = last();
 }
 
 void History::erase(int number) { free_history_entry(remove_history(number - history_base)); }
@@ -41,6 +42,7 @@ void History::clear() {
   clear_history();
   holds_current = false;
   was_cleared = true;
+  appended_through = 0;
 }
 
 void History::limit(int most) {

@@ -22,6 +22,7 @@ class History {
   // Replaces !!, !$, !n and the like; nothing if the line has none. Throws Error.
   std::optional<std::string> expand(std::string line) const;
 
+  int appended_through = 0;    // by `history -a FILE`, or else the last that was read
   bool was_cleared = false;    // and has not been read from the file since
   bool holds_current = false;  // the last entry is the command that is running
 };

@@ -1,8 +1,11 @@
 #include "shell/state/output.hpp"
 
+#include <poll.h>
+
 #include <cerrno>
 #include <optional>
 
+#include "base/descriptors.hpp"
 #include "base/io.hpp"
 
 namespace lb::shell {
@@ -22,7 +25,6 @@ Output::Diversion::~Diversion() {
   captured_.swap(output_.buffer_);
 }
 
-// Returns errno or 0. A reader that has stalled does not keep the shell from being killed.
 int Output::write(int fd, std::string_view text) {
   if (fd == Route::kNowhere) return 0;
   std::optional<SignalBlock> block;
@@ -30,6 +32,8 @@ int Output::write(int fd, std::string_view text) {
 
   int error = 0;
   while (!text.empty() && error == 0) {
+    // The signal may have come before the write, which it then would not interrupt.
+    if (traps_->ending_signal() != 0 && !(events_now(fd, POLLOUT) & POLLOUT)) return EINTR;
     const ssize_t written = ::write(fd, text.data(), text.size());
     if (written < 0 && errno != EINTR)
       error = errno == EAGAIN && write_all(fd, std::exchange(text, "")) ? 0 : errno;

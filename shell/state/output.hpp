@@ -80,6 +80,8 @@ class Output {
     if (buffer_.size() > kLarge) flush();
   }
   void write_error(std::string_view text);
+  // Returns errno or 0. A reader that has stalled does not keep the shell from being killed.
+  int write(int fd, std::string_view text);
   // The errno of a write that failed since the last call, or 0.
   int take_error() { return std::exchange(error_, 0); }
 
@@ -92,7 +94,6 @@ class Output {
   static constexpr size_t kLarge = 1 << 16;
 
   void write_buffer();
-  int write(int fd, std::string_view text);
 
   const Traps* traps_;
   std::string buffer_;

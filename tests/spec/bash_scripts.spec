@@ -1,12 +1,24 @@
 -- as lbsh
 
-## shift past the end only fails
+## in a script that names bash, shift past the end only fails
+#!/bin/bash
 f() { shift; echo $?; shift 3 || echo "$#"; }; f; f a b
 -- out
 1
 0
 0
 1
+
+## there too, export keeps its assignments and a failed jump ends the script
+#!/bin/bash
+x=1 export x; y=2 :; echo $x ${y-unset}
+for jump in 'exit ""' 'return ""' 'exit 1 2' 'break 0' 'continue x'; do
+  (f() { for i in 1; do eval "$jump"; done; }; f; echo ran on) 2>/dev/null || echo stopped
+done | uniq -c
+-- out
+1 unset
+      5 stopped
+-- differs bash
 
 ## a second wait gives the same status
 (exit 3) & wait $!; wait $!; echo $?

@@ -19,16 +19,16 @@ cleaned USR1
 ## wherever the script is waiting
 export LB_ON=local; mkfifo ready unopened
 for waiting in 'read x <&3' 'cat <&3' 'x=$(cat <&3); echo no' 'echo no $(while :; do :; done)' 'mapfile <&3' \
-  'cat <&3 & wait' ': <unopened' 'printf %999999s x >&3' '. /dev/fd/3' 'select x in a; do :; done <&3'; do
+  'cat <&3 & wait' ': <unopened' 'printf %999999s x >&3' '. /dev/fd/3' 'exec 2>&3; set -x; : $(printf %999999s | tr " " x)' 'select x in a; do :; done <&3'; do
   rm -f never; mkfifo never; exec 3<>never
-  setsid "$SH" -c "trap 'echo cleaned' EXIT; echo >ready; $waiting" 2>/dev/null &
+  setsid "$SH" -c "trap '{ set +x; } 2>/dev/null; echo cleaned' EXIT; echo >ready; $waiting" 2>/dev/null &
   read _ <ready
   until grep -q '^State:.S' /proc/$!/status || [[ $waiting == *while* ]]; do :; done
   kill $!; wait $!; echo $?; kill -- -$! 2>/dev/null
 done | sort | uniq -c
 -- out
-     10 143
-     10 cleaned
+     11 143
+     11 cleaned
 
 ## and when its reader has gone
 "$SH" -c 'trap "echo bye 2>/dev/null; : >cleaned" EXIT; while echo y; do :; done; echo no >&2' | head -1; ls

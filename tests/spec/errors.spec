@@ -1,6 +1,6 @@
 ## these errors end a script
 for text in ': ${u?}' 'r=2' 'r=2 true' 'r=2 :' 'r=2 /bin/true' 'for r in a; do :; done' 'export r=2' 'readonly r=2' 'unset r' \
-  ': $((r = 2))' '. ./missing' 'eval "if"' 'set -Z' 'set -o posix; shift 9' 'export 1a' ': <missing' 'exec <missing' 'break x' \
+  ': $((r = 2))' '. ./missing' 'eval "if"' 'set -Z' 'shift 9' 'export 1a' ': <missing' 'exec <missing' 'break x' \
   'case ${u?} in esac' 'cat <${u?}' 'f() { : ${u?}; }; f || :'; do
   "$SH" -c "readonly r=1; $text
     echo 'survived: $text'" 2>/dev/null && echo "status 0: $text"

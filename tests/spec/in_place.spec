@@ -96,6 +96,28 @@ seq 9 >f
 1 2
 8
 
+## read sees a write through a descriptor that was open already
+exec 4>f; seq 1000 4000 >>f; { i=0; while read a && [ $((i += 1)) -lt 2000 ]; do :; done
+  printf '%10000sXXXX' '' >&4; read b; } <f; echo $b
+-- out
+XXXX
+
+## another process reads from the pipe between two reads
+mkfifo go; printf 'a\nbbbbbbbb\nc\nd\ne\nf\n' | { exec 3<&0 4<>go; (read x <&4; read b <&3) & read a; echo >&4; wait; read c; cat; }
+-- out
+d
+e
+f
+
+## $_ and $! are a subshell's own
+mkdir d; : /usr; (test -d d && cd "$_" && echo "${PWD##*/}"); f() { set -- "$@" leak; }; : keep; x=$(f)$_; echo $x
+x=$(for i in <(:); do :; done); ([[ -e <(:) ]]); echo "[$!]"
+-- out
+d
+keep
+[]
+-- as lbsh
+
 ## read sees a file that changes
 printf 'a\nb\n' >f; { read x; printf 'a\nchanged\n' >f; read y; echo c >>f; read z; echo $x $y $z; } <f
 -- out

@@ -67,6 +67,12 @@ class HistoryTest(TerminalTest):
         self.assertEqual(self.file.read_text(), HEADER)
         self.enter("history -r copy; history | grep -c ^.*pass", "2\n")
 
+    def test_each_command_is_appended_to_another_file_once(self):
+        self.start()
+        self.enter("history -a log")
+        self.enter("history -a ./log")
+        self.assertEqual((self.home / "log").read_text(), "history -a log\nhistory -a ./log\n")
+
     def test_a_line_goes_to_the_text_editor(self):
         self.environment["VISUAL"] = "sed -i s/old/new/"
         self.start()
