@@ -74,7 +74,8 @@ class Movable(PoolTest):
                 task = self.launch("--movable=0.1", "--on", host, "./task", SPIN, env={"LB_TRACE": "1"})
                 self.assertEqual(self.hosts(1), [host])
                 with self.busy(host):
-                    self.assertNotEqual(self.hosts(2)[1], host)
+                    # A destination that is too slow to answer lets it start again where it was.
+                    wait_until(lambda: set(self.hosts(2)) != {host}, "it has left")
                 self.assertRegex(self.let_finish(task), f"moved from {host}: .*sooner")
 
     def test_it_stays_while_nothing_is_better(self):
