@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "base/environment.hpp"
 #include "base/io.hpp"
 #include "base/paths.hpp"
 #include "base/processes.hpp"
@@ -89,7 +90,7 @@ void read_options(int argc, char** argv, Request& request) {
 Request read_request(int argc, char** argv) {
   Request request;
   Command& command = request.command;
-  for (char** entry = environ; *entry != nullptr; ++entry) command.environment.emplace_back(*entry);
+  command.environment = copy_environment(environ);
   const auto variable = [&](std::string_view name, std::string_view otherwise = "") {
     return find_variable(command.environment, name).value_or(otherwise);
   };

@@ -1,5 +1,6 @@
 #include "shell/balance/pool_balancer.hpp"
 
+#include "base/environment.hpp"
 #include "planner/signature.hpp"
 #include "remote/client/job.hpp"
 #include "remote/client/pool_view.hpp"
@@ -33,12 +34,6 @@ std::vector<remote::CommandStep> commands_of(std::span<const Step> steps,
     }
   }
   return commands;
-}
-
-std::vector<std::string> strings_of(char* const* list) {
-  std::vector<std::string> strings;
-  for (; *list != nullptr; ++list) strings.emplace_back(*list);
-  return strings;
 }
 
 class PoolDispatch final : public Dispatch {
@@ -93,7 +88,7 @@ class PoolBalancer final : public Balancer {
   void keep_pace(size_t running_jobs, const std::function<char* const*()>& environment) override {
     if (running_jobs == 0 || !pool().machine()) return;
     if (!pacer_.keep_pace(running_jobs, view_.board().sending_ms)) return;
-    remote::Job::warm_up(strings_of(environment()));
+    remote::Job::warm_up(copy_environment(environment()));
   }
 
   std::string describe(std::span<const Step> steps) override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/environment.hpp"
 #include "parser/walk.hpp"
 #include "shell/exec/assignments.hpp"
 #include "shell/expand/expand.hpp"
@@ -40,11 +41,7 @@ ExpandedCommand describe(Shell& shell, std::string path, Args args, bool has_red
                           .wanted_machine = shell.wanted_machine.text(),
                           .trace_fd = is_tracing(shell) ? STDERR_FILENO : -1,
                           .has_redirections = has_redirections};
-  if (when == When::Now) {
-    for (char* const* entry = shell.variables.environment(); *entry; ++entry) {
-      command.environment.emplace_back(*entry);
-    }
-  }
+  if (when == When::Now) command.environment = copy_environment(shell.variables.environment());
   return command;
 }
 

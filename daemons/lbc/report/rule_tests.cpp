@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 
+#include "base/environment.hpp"
 #include "base/paths.hpp"
 #include "daemons/accounts/books.hpp"
 #include "daemons/common/machine_config.hpp"
@@ -40,7 +41,7 @@ wire::Request request_for(const TestOptions& options) {
   const std::string& name = options.command[0];
   const auto found = contains(name, '/') ? std::nullopt : own_program(name);
   wire::TaskRequest task{0, found ? found->path : name, options.command, {}, !options.automatic};
-  for (char** entry = environ; *entry != nullptr; ++entry) task.environment.emplace_back(*entry);
+  task.environment = copy_environment(environ);
   return {.directory = wire::FileClaim{.path = real_path(".").value_or("/")}, .tasks = {task}};
 }
 
