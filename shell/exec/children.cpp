@@ -26,6 +26,13 @@ void join_group(const Shell& shell, Job& job, pid_t pid, Role role) {
   if (leads && role == Role::Foreground) shell.terminal.give_to(job.group);
 }
 
+// Ctrl-C that comes just before a fork misses the child, for which the shell would then wait. So it
+// is not held back there: the child either gets it too, or finds that the shell has noted it.
+SignalSet shared_with_child(const Shell& shell, Role role) {
+  const bool stops_shell = role != Role::Background && !shell.traps.action(SIGINT);
+  return stops_shell ? shell.traps.caught_signals() & only(SIGINT) : 0;
+}
+
 void detach_from_keyboard(Shell& shell, bool reads_shell_input) {
   shell.traps.ignore_interrupts();
   if (reads_shell_input) move_descriptor(Fd(::open("/dev/null", O_RDONLY)), STDIN_FILENO);
@@ -49,7 +56,8 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   shell.input.share();
   // A signal sent to the child at once must meet the child's dispositions, not the shell's.
   std::optional<SignalBlock> block;
-  if (shell.traps.caught_signals() != 0 || role == Role::Background) block.emplace();
+  const SignalSet shared = shared_with_child(shell, role);
+  if (shell.traps.caught_signals() != 0 || role == Role::Background) block.emplace(~shared);
   const bool controlled = gets_own_group(shell, role);
   if (controlled && role == Role::Foreground && job.processes.empty())
     job.modes = shell.terminal.modes();
@@ -63,12 +71,13 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   }
   const bool must_not_stop =
       role == Role::Substitution && shell.controls_jobs && shell.options.interactive;
-  forget_pending_signals();
   const bool keeps_input =
       shell.options.as_bash &&
       (shell.reads_pipeline || shell.descriptors.as_it_was(STDIN_FILENO, 0) != STDIN_FILENO);
   shell.input.forked();
   become_subshell(shell);
+  if (shared != 0 && is_pending(SIGINT)) die_of(SIGINT);
+  forget_pending_signals();
   // The shell would wait for ever for the output of a stopped substitution.
   for (const int signal : kStopSignals) {
     if (must_not_stop) set_disposition(signal, Disposition::Ignore);
@@ -106,6 +115,7 @@ void spawn_into(Shell& shell, Job& job, const std::string& path, Args args,
   shell.traps.expect_children();
   shell.input.share();
   child.caught_signals = shell.traps.caught_signals();
+  child.shared_signals = shared_with_child(shell, Role::Foreground);
   int error = 0;
   const pid_t pid = Program(path, args, environment, shell.options.posix).spawn(child, error);
   errno = error;

@@ -8,7 +8,9 @@ namespace lb::shell {
 
 FileSource::FileSource(Shell& shell, const std::string& path)
     : shell_(shell), path_(path), file_(shell.descriptors) {
-  const Fd opened(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Fd opened;
+  while (!(opened = Fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC))) && errno == EINTR)
+    heed_signals(shell);
   if (!opened || !file_.copy_from(opened.get())) throw system_error(path);
 }
 

@@ -47,12 +47,14 @@ int Program::execute() {
 pid_t Program::spawn(const Child& child, int& error) {
   // A handler that ran in the child would write to the parent's memory.
   std::optional<SignalBlock> block;
-  if (child.caught_signals != 0) block.emplace();
+  if (child.caught_signals != 0) block.emplace(~child.shared_signals);
   volatile int failure = 0;
   const pid_t pid = ::vfork();
   if (pid == 0) {
     for (SignalSet rest = child.caught_signals; rest != 0; rest &= rest - 1) {
-      set_disposition(std::countr_zero(rest) + 1, Disposition::Default);
+      const int signal = std::countr_zero(rest) + 1;
+      set_disposition(signal, Disposition::Default);
+      if ((child.shared_signals & only(signal)) && is_pending(signal)) ::kill(::getpid(), signal);
     }
     if (block) block->lift();
     const auto copy = [](int from, int to) { return from == to || ::dup2(from, to) == to; };

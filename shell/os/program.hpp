@@ -26,6 +26,7 @@ class Program {
     int output = 1;
     int errors = 2;
     SignalSet caught_signals = 0;
+    SignalSet shared_signals = 0;  // those of them that end the child too, if they are pending
   };
   // Starts it without copying this process. Returns -1 if there can be no child; if the child
   // could not execute it, `error` is set and the child has exited with the status for that.

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "shell/os/numbers.hpp"
+#include "shell/os/reminder.hpp"
 
 namespace lb::shell {
 
@@ -17,7 +18,11 @@ namespace {
 
 volatile sig_atomic_t pending_signals[NSIG];
 
-void note_signal(int signal) { set_pending(signal, true); }
+void note_signal(int signal) {
+  set_pending(signal, true);
+  start_reminders();
+}
+
 void wake_up(int /*signal*/) {}
 
 sigset_t system_set(SignalSet signals) {
@@ -32,7 +37,9 @@ sigset_t system_set(SignalSet signals) {
 }  // namespace
 
 void set_disposition(int signal, Disposition disposition) {
+  if (signal == SIGURG && disposition != Disposition::Default) end_reminders();
   struct sigaction action {};
+  ::sigfillset(&action.sa_mask);
   action.sa_handler = disposition == Disposition::Catch    ? note_signal
                       : disposition == Disposition::Ignore ? SIG_IGN
                                                            : SIG_DFL;
@@ -60,16 +67,22 @@ int first_pending_signal(SignalSet except) {
       if (!(except & only(signal))) return signal;
     }
   }
+  if (!any_signal_pending) {
+    stop_reminders();
+    if (any_signal_pending) start_reminders();  // one has come just now
+  }
   return 0;
 }
 
 int take_pending_signal(SignalSet except) {
   const int signal = first_pending_signal(except);
   set_pending(signal, false);
+  first_pending_signal();  // ends the reminders if it was the last
   return signal;
 }
 
 void forget_pending_signals() {
+  end_reminders();
   while (take_pending_signal() != 0) {
   }
 }

@@ -14,7 +14,7 @@ constexpr SignalSet only(int signal) { return SignalSet{1} << (signal - 1); }
 
 enum class Disposition : uint8_t { Default, Ignore, Catch };
 
-// Catching a signal only notes it, and interrupts a blocking call.
+// Catching a signal only notes it, and interrupts blocking calls until it is taken.
 void set_disposition(int signal, Disposition disposition);
 bool is_ignored(int signal);
 
@@ -24,6 +24,7 @@ bool is_pending(int signal);
 int first_pending_signal(SignalSet except = 0);
 int take_pending_signal(SignalSet except = 0);
 void set_pending(int signal, bool pending);
+// In a forked child.
 void forget_pending_signals();
 // Removes a signal that is being held back. False if there was none.
 bool take_blocked_signal(int signal);

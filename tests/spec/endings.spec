@@ -30,6 +30,37 @@ done | sort | uniq -c
      11 143
      11 cleaned
 
+## also if the signal comes just before the wait
+export LB_ON=local; mkfifo ready unopened never; exec 3<>never
+for waiting in ': {1..900000} <unopened' '. ./unopened {1..900000}' \
+  '. /dev/fd/3 {1..900000}' ': {1..900000} $(cat <&3)'; do
+  setsid "$SH" -c "trap 'echo cleaned' EXIT; echo >ready; $waiting" &
+  read _ <ready; sleep 0.01
+  kill $!; wait $!; echo $?; kill -- -$! 2>/dev/null
+done | sort | uniq -c
+-- out
+      4 143
+      4 cleaned
+
+## Ctrl-C reaches a child that starts just after it
+export LB_ON=local; mkfifo ready never; exec 3<>never
+for waiting in ': {1..900000} $(cat <&3)' ': {1..900000} $(cat never)' 'set -- {1..900000} $( (cat never; :) )'; do
+  env --default-signal setsid "$SH" -c "trap 'echo cleaned' EXIT; echo >ready; $waiting" &
+  read _ <ready; sleep 0.01
+  kill -INT -- -$!; wait $!; echo $?
+done | sort | uniq -c
+-- out
+      3 130
+      3 cleaned
+
+## a trap that waits its turn disturbs nothing, and neither does one on URG
+trap 'echo usr' USR1; sh -c 'kill -USR1 $PPID; sleep 0.1'; sleep 0.05
+trap 'echo urgent' URG; sh -c 'kill -USR1 $PPID; sleep 0.1'; kill -URG $$
+-- out
+usr
+usr
+urgent
+
 ## and when its reader has gone
 "$SH" -c 'trap "echo bye 2>/dev/null; : >cleaned" EXIT; while echo y; do :; done; echo no >&2' | head -1; ls
 -- out

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 from terminal import TerminalTest
 
@@ -111,6 +112,12 @@ class PromptTest(TerminalTest):
             self.send("\x03")
             self.expect("ready130 ")
             self.assertFalse((self.home / "ran").exists())
+
+    def test_ctrl_c_just_before_a_substitution_starts_is_not_lost(self):
+        self.start_job("echo started; : {1..900000} $(sleep 100)")
+        time.sleep(0.01)
+        self.send("\x03")
+        self.expect("ready130 ")
 
     def test_ctrl_z_leaves_a_loop_and_the_number_resumes_the_job(self):
         self.start_job("for i in 1 2; do sh -c 'echo started; exec cat'; done")
