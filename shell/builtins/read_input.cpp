@@ -23,11 +23,11 @@ class TerminalFlags {
     termios changed = before_;
     changed.c_lflag &= ~off;
     if (off & ICANON) changed.c_cc[VMIN] = 1, changed.c_cc[VTIME] = 0;
-    ::tcsetattr(fd_, TCSADRAIN, &changed);
+    set_terminal_modes(fd_, changed);
   }
   TerminalFlags(const TerminalFlags&) = delete;
   ~TerminalFlags() {
-    if (fd_ >= 0) ::tcsetattr(fd_, TCSADRAIN, &before_);
+    if (fd_ >= 0) set_terminal_modes(fd_, before_);
   }
 
  private:

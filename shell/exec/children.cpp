@@ -66,6 +66,8 @@ bool fork_into(Shell& shell, Job& job, Role role) {
   if (pid < 0) throw system_error("cannot fork", kMisuse);
   if (controlled) join_group(shell, job, pid == 0 ? ::getpid() : pid, role);
   if (pid > 0) {
+    // The child left the shell's group before the terminal followed it.
+    if (controlled && shared != 0 && is_pending(SIGINT)) ::kill(-job.group, SIGINT);
     job.processes.push_back({pid});
     return false;
   }

@@ -32,32 +32,39 @@ bool matches(Shell& shell, const parser::Case::Item& item, std::string_view& sub
   return false;
 }
 
-// Shows the menu of `select` until a line is typed. False at the end of the input.
-bool ask_for_choice(Shell& shell, Args choices, bool shows_menu) {
+// Shows the menu of `select` until a line is typed. Fails at the end of the input.
+Outcome ask_for_choice(Shell& shell, Args choices, bool shows_menu) {
   for (std::string line;; shows_menu = true) {
     std::string text;
     for (size_t i = 0; shows_menu && i < choices.size(); ++i)
       text += std::to_string(i + 1) + ") " + choices[i] + '\n';
     const Value& prompt = shell.value_of("PS3");
     write_all(STDERR_FILENO, text + (prompt.is_set() ? prompt.text() : "#? "));
-    if (shell.input.read('\n', line) != LineReader::Result::Line) return false;
+    LineReader::Result result;
+    while ((result = shell.input.read('\n', line)) == LineReader::Result::Interrupted) {
+      if (const Outcome outcome = run_pending_traps(shell, shell.status); outcome.jumps())
+        return outcome;
+    }
+    if (result != LineReader::Result::Line) {
+      write_all(STDOUT_FILENO, "\n");
+      return kFailure;
+    }
     shell.assign("REPLY", line);
-    if (!line.empty()) return true;
+    if (!line.empty()) return {};
   }
 }
 
 Outcome run_select(Shell& shell, const parser::For& loop, Args choices) {
   if (choices.empty()) return {};
-  for (bool first = true; ask_for_choice(shell, choices, first); first = false) {
+  for (bool first = true;; first = false) {
+    Outcome outcome = ask_for_choice(shell, choices, first);
+    if (outcome.status != 0 || outcome.jumps()) return outcome;
     const int64_t number = shell.value_of("REPLY").number().value_or(0);
     set_variable(shell, symbol_of(loop.variable),
                  number >= 1 && number <= std::ssize(choices) ? choices[number - 1] : "");
-    Outcome outcome = execute(shell, *loop.body);
+    outcome = execute(shell, *loop.body);
     if (ends_loop(outcome)) return outcome;
   }
-  heed_signals(shell);
-  write_all(STDOUT_FILENO, "\n");
-  return run_pending_traps(shell, kFailure);
 }
 
 }  // namespace

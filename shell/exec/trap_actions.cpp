@@ -33,7 +33,8 @@ int run_exit_trap(Shell& shell, int status) {
 
 // Cleans up, and dies of the signal. An interactive shell passes a hang-up on to its jobs.
 [[noreturn]] void succumb(Shell& shell, int signal) {
-  set_pending(signal, false);
+  // Others that came with it must not cut the cleaning short.
+  while (take_pending_signal(~shell.traps.ending_signals()) != 0) continue;
   if (signal == SIGHUP && shell.is_prompting()) {
     for (const auto& [number, job] : shell.jobs.all()) {
       if (!job.survives_hangup && job.send(SIGHUP)) job.send(SIGCONT);

@@ -45,7 +45,7 @@ int Program::execute() {
 }
 
 pid_t Program::spawn(const Child& child, int& error) {
-  // A handler that ran in the child would write to the parent's memory.
+  // A handler that ran in the child would note its signal for the parent.
   std::optional<SignalBlock> block;
   if (child.caught_signals != 0) block.emplace(~child.shared_signals);
   volatile int failure = 0;
@@ -53,7 +53,7 @@ pid_t Program::spawn(const Child& child, int& error) {
   if (pid == 0) {
     for (SignalSet rest = child.caught_signals; rest != 0; rest &= rest - 1) {
       const int signal = std::countr_zero(rest) + 1;
-      set_disposition(signal, Disposition::Default);
+      std::signal(signal, SIG_DFL);
       if ((child.shared_signals & only(signal)) && is_pending(signal)) ::kill(::getpid(), signal);
     }
     if (block) block->lift();

@@ -18,10 +18,11 @@ constexpr long kFirstMilliseconds = 10;
 std::atomic<int> timer = kNoTimer;
 std::atomic<long> milliseconds = 0;  // none while the timer stands still
 
-void set_timer(long next) {
+// Fails in a child, which does not inherit the timer.
+bool set_timer(long next) {
   milliseconds = next;
   const itimerspec once{{}, {next / 1000, next % 1000 * 1'000'000}};
-  ::syscall(SYS_timer_settime, timer.load(), 0, &once, nullptr);
+  return ::syscall(SYS_timer_settime, timer.load(), 0, &once, nullptr) == 0;
 }
 
 void remind(int /*signal*/, siginfo_t* info, void* /*context*/) {
@@ -50,7 +51,7 @@ bool make_timer() {
 
 void start_reminders() {
   const int error = errno;
-  if (timer != kNoTimer || make_timer()) set_timer(kFirstMilliseconds);
+  if (!set_timer(kFirstMilliseconds) && make_timer()) set_timer(kFirstMilliseconds);
   errno = error;
 }
 
@@ -58,9 +59,6 @@ void stop_reminders() {
   if (milliseconds != 0) set_timer(0);
 }
 
-void end_reminders() {
-  milliseconds = 0;
-  if (const int old = timer.exchange(kNoTimer); old != kNoTimer) ::syscall(SYS_timer_delete, old);
-}
+void end_reminders() { ::syscall(SYS_timer_delete, timer.exchange(kNoTimer)); }
 
 }  // namespace lb::shell

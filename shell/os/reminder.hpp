@@ -8,7 +8,7 @@ namespace lb::shell {
 // For a signal handler. The timer sends SIGURG, so nothing is done while a trap has that signal.
 void start_reminders();
 void stop_reminders();
-// In a forked child, which has no timer, and before SIGURG gets another disposition.
+// Before SIGURG gets another disposition.
 void end_reminders();
 
 }  // namespace lb::shell

@@ -37,7 +37,11 @@ sigset_t system_set(SignalSet signals) {
 }  // namespace
 
 void set_disposition(int signal, Disposition disposition) {
-  if (signal == SIGURG && disposition != Disposition::Default) end_reminders();
+  std::optional<SignalBlock> block;
+  if (signal == SIGURG) {
+    block.emplace();
+    end_reminders();
+  }
   struct sigaction action {};
   ::sigfillset(&action.sa_mask);
   action.sa_handler = disposition == Disposition::Catch    ? note_signal
@@ -82,7 +86,6 @@ int take_pending_signal(SignalSet except) {
 }
 
 void forget_pending_signals() {
-  end_reminders();
   while (take_pending_signal() != 0) {
   }
 }

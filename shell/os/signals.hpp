@@ -24,7 +24,6 @@ bool is_pending(int signal);
 int first_pending_signal(SignalSet except = 0);
 int take_pending_signal(SignalSet except = 0);
 void set_pending(int signal, bool pending);
-// In a forked child.
 void forget_pending_signals();
 // Removes a signal that is being held back. False if there was none.
 bool take_blocked_signal(int signal);

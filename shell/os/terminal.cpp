@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <cerrno>
+
 #include "shell/os/signals.hpp"
 
 namespace lb::shell {
@@ -46,7 +48,11 @@ std::optional<termios> Terminal::modes() const {
 }
 
 void Terminal::set_modes(const std::optional<termios>& modes) const {
-  if (fd_ && modes) ::tcsetattr(fd_.get(), TCSADRAIN, &*modes);
+  if (fd_ && modes) set_terminal_modes(fd_.get(), *modes);
+}
+
+void set_terminal_modes(int fd, const termios& modes) {
+  while (::tcsetattr(fd, TCSADRAIN, &modes) != 0 && errno == EINTR) continue;
 }
 
 }  // namespace lb::shell

@@ -34,4 +34,7 @@ class Terminal {
   pid_t original_group_ = 0;
 };
 
+// Once what has been written is out.
+void set_terminal_modes(int fd, const termios& modes);
+
 }  // namespace lb::shell

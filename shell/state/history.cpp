@@ -46,7 +46,10 @@ void History::clear() {
 }
 
 void History::limit(int most) {
-  if (!history_is_stifled() || history_max_entries != most) stifle_history(most);
+  if (history_is_stifled() && history_max_entries == most) return;
+  const int newest = last();
+  stifle_history(most);  // which renumbers what it keeps
+  history_base = newest - history_length + 1;
 }
 
 std::optional<std::string> History::expand(std::string line) const {

@@ -54,12 +54,30 @@ done | sort | uniq -c
       3 cleaned
 
 ## a trap that waits its turn disturbs nothing, and neither does one on URG
+LB_ON=local
 trap 'echo usr' USR1; sh -c 'kill -USR1 $PPID; sleep 0.1'; sleep 0.05
 trap 'echo urgent' URG; sh -c 'kill -USR1 $PPID; sleep 0.1'; kill -URG $$
 -- out
 usr
 usr
 urgent
+
+## two signals at once do not cut the trap short
+"$SH" -c 'trap "echo one; /bin/echo two" EXIT; sh -c "kill -INT $$; kill -HUP $$"; :' 2>/dev/null; [ $? -gt 128 ]
+-- out
+one
+two
+
+## select goes on after a trap, unless that leaves
+mkfifo in; exec 3<>in; PS3=
+for action in 'echo 1 >&3' 'exit 7'; do
+  "$SH" -c "trap '$action' USR1; (sleep 0.1; kill -USR1 \$\$) & select x in a; do echo \$x; break; done <&3"; echo $?
+done 2>/dev/null
+-- out
+a
+0
+7
+-- differs bash
 
 ## and when its reader has gone
 "$SH" -c 'trap "echo bye 2>/dev/null; : >cleaned" EXIT; while echo y; do :; done; echo no >&2' | head -1; ls

@@ -58,6 +58,12 @@ class HistoryTest(TerminalTest):
             self.enter("password=1")
         self.assertNotIn("password", self.file.read_text())
 
+    def test_a_smaller_size_keeps_the_numbers(self):
+        self.start()
+        for line in (": 1", ": 2", ": 3", ": 4", "HISTSIZE=2"):
+            self.enter(line)
+        self.enter("history 1", " +6 +history 1\n")
+
     def test_writing_a_cleared_history_empties_the_file(self):
         self.start()
         self.enter("password=1")
