@@ -3,6 +3,7 @@
 #include <getopt.h>
 
 #include <climits>
+#include <cstdlib>
 
 #include "base/environment.hpp"
 #include "base/io.hpp"
@@ -58,9 +59,12 @@ int number_for(const std::string& option, int most) {
               in_quotes(optarg));
 }
 
+// Not from_chars(), for which every start would have to load libm.
 double checkpoint_seconds() {
-  const auto seconds = optarg != nullptr ? to_number<double>(optarg) : kUsualCheckpointSeconds;
-  if (seconds && *seconds >= 0.1 && *seconds <= 86400) return *seconds;
+  if (optarg == nullptr) return kUsualCheckpointSeconds;
+  char* end = nullptr;
+  const double seconds = std::strtod(optarg, &end);
+  if (*end == '\0' && seconds >= 0.1 && seconds <= 86400) return seconds;
   usage_error("--movable takes from 0.1 to 86400 seconds, not " + in_quotes(optarg));
 }
 
