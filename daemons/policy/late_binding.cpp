@@ -17,9 +17,16 @@ constexpr double kDeepestPrefetch = 12;
 constexpr double kEndsPerStep = 3;
 // A bird in the hand: estimates are no better than this.
 constexpr double kTolerance = 1.03;
+// What others leave of a machine varies, and to wait for one late job costs more than it gained.
+constexpr double kCautionBesideOthers = 1.3;
 
 // How long before a task's end its successor is sent.
 double lead_seconds(const Machine& machine) { return 1.5 * machine.turnaround(); }
+
+// Beside others' tasks, the end of ours cannot be foreseen.
+bool is_worth_sending_ahead(const Machine& machine) {
+  return !machine.is_origin() && machine.turnaround() > kNoticeableGap && machine.others() == 0;
+}
 
 Choice all_on(const Job& job, const Machine& machine) {
   Choice choice;
@@ -57,7 +64,7 @@ bool has_slot(const Machine& machine, const Demand& demand, Instant now) {
   const auto awake = static_cast<double>(machine.awake());
   const double gap = machine.turnaround();
   if (!demand.steady || seconds > kShortSeconds || !machine.runs_only_short_tasks(kShortSeconds)) {
-    return gap > kNoticeableGap && awake < 2 * slots &&
+    return is_worth_sending_ahead(machine) && awake < 2 * slots &&
            machine.awake() - machine.ending_within(lead_seconds(machine), now) < machine.slots();
   }
   // The end of so short a task cannot be foreseen closely enough, so their number has to do.
@@ -74,7 +81,7 @@ bool has_slot(const Machine& machine, const Demand& demand, Instant now) {
 
 double seconds_until_slot(const Machine& machine, Instant now) {
   double soonest = std::numeric_limits<double>::infinity();
-  if (machine.is_origin() || machine.turnaround() <= kNoticeableGap) return soonest;
+  if (!is_worth_sending_ahead(machine)) return soonest;
   for (const double left : machine.backlog(now).left) {
     const double seconds =
         left / machine.pace(static_cast<double>(machine.awake())) - lead_seconds(machine);
@@ -100,7 +107,8 @@ void Timetable::Row::add(double work) {
 double Timetable::Row::finish(double work) const {
   const bool has_empty_slot = slots.size() < machine->usual_slots();
   const auto sharing = static_cast<double>(slots.size() + (has_empty_slot ? 1 : 0));
-  return ((has_empty_slot ? 0 : slots.front()) + work) / machine->pace(sharing);
+  const double caution = machine->others() > 0 ? kCautionBesideOthers : 1;
+  return caution * ((has_empty_slot ? 0 : slots.front()) + work) / machine->pace(sharing);
 }
 
 Timetable::Timetable(const std::vector<const Machine*>& machines, double waiting_work,

@@ -68,9 +68,14 @@ void Scheduler::reseat(const std::function<size_t(const WaitingRoom::Name&)>& ho
   std::vector<std::pair<std::string, std::string>> moved;
   for (const auto& [name, lane] : room_.lanes()) {
     size_t count = how_many(name);
-    for (auto seat = lane.queue.begin(); seat != lane.queue.end() && count > 0; ++seat) {
-      const Inquiry& inquiry = seat->second.inquiry;
-      if (target != nullptr && !may_all_use(job_of(inquiry, now), *target)) continue;
+    size_t unfit = 0;
+    for (const auto& [rank, waiter] : lane.queue) {
+      if (count == 0 || unfit == kMostPlanned) break;
+      const Inquiry& inquiry = waiter.inquiry;
+      if (target != nullptr && !may_all_use(job_of(inquiry, now), *target)) {
+        ++unfit;
+        continue;
+      }
       moved.emplace_back(inquiry.query.job, name.script);
       --count;
     }
@@ -177,7 +182,8 @@ std::vector<const Machine*> Scheduler::hosts_for(const WaitingRoom::Name& lane,
   const bool avoids_queues = !inquiry.query.graph.tasks[task].anywhere;
   return machines_.most_promising(kShortlist, [&](const Machine& machine) {
     const Load& load = machine.load();
-    if (avoids_queues && load.queued > 0 && load.busy > load.ncpus / 2) return false;
+    // A guessed load has the pool's mean of it.
+    if (avoids_queues && load.queued > 0.5 && load.busy > load.ncpus / 2) return false;
     return is_small || may_use(inquiry, task, machine, now);
   });
 }

@@ -110,16 +110,20 @@ def mixed(_):
 
 
 def owner(_):
-    """Beside the owner's busy loop, one task of ours is due half of the host."""
+    """Beside the owner's busy loops, one task of ours is due an equal share of the host."""
     midway = 2.0
     for length, (milliseconds, count) in BURSTS.items():
-        bound = midway + (count * milliseconds / 1000 - midway * CAPACITY) / (CAPACITY - EQUAL["b"] / 2)
-        with started(hosts(EQUAL)) as pool:
-            user = pool.start([TESTS / "testbed", "run", "b", "dash", "-c", f"sleep {midway}; exec {BURN} 20000"])
-            took = seconds(pool, burst([milliseconds] * count))
-            user.terminate()
-            finish(user)
-        print(f"{took / bound:5.3f}  jobs of {length}, and after {midway:.0f} s a busy loop of b's owner", flush=True)
+        for busy_loops in (1, 4):
+            capacity = CAPACITY - EQUAL["b"] * busy_loops / (busy_loops + 1)
+            bound = midway + (count * milliseconds / 1000 - midway * CAPACITY) / capacity
+            # Not `burn`: of two processes that keep reading their CPU clocks under one quota, one gets nearly all.
+            script = f"sleep {midway}; " + "timeout 12 dash -c 'while :; do :; done' & " * busy_loops + "wait"
+            with started(hosts(EQUAL)) as pool:
+                user = pool.start([TESTS / "testbed", "run", "b", "dash", "-c", script])
+                took = seconds(pool, burst([milliseconds] * count))
+                finish(user, 30)
+            print(f"{took / bound:5.3f}  jobs of {length}, and after {midway:.0f} s busy loops of b's owner: {busy_loops}",
+                  flush=True)
 
 
 def origins(_):
