@@ -8,6 +8,14 @@
 namespace lb::daemons {
 namespace {
 
+// More than the paper's log2(n), which leave a small pool far from agreed.
+constexpr int kPasses = 2;
+
+// Epochs wrap around, and 0 is a newcomer's.
+bool is_newer(uint64_t epoch, uint64_t than) {
+  return epoch != 0 && (than == 0 || static_cast<int32_t>(epoch - than) > 0);
+}
+
 class GossipAggregator : public Aggregator {
  public:
   GossipAggregator(const Daemon& daemon, Action on_news)
@@ -17,7 +25,9 @@ class GossipAggregator : public Aggregator {
 
  private:
   void run_round() override {
-    node_.begin_epoch(std::max(node_.epoch() + 1, newest_epoch_), own_summary());
+    const uint64_t next = node_.epoch() % UINT32_MAX + 1;
+    node_.begin_epoch(is_newer(heard_of_, node_.epoch()) ? heard_of_ : next, own_summary());
+    heard_of_ = 0;
     cycle_ = 0;
     plan_cycle();
   }
@@ -27,16 +37,19 @@ class GossipAggregator : public Aggregator {
     next_cycle_.after(Milliseconds(20 + jitter_() % 80), [this] { run_cycle(); });
   }
 
+  int cycles_in_pass() const { return gossip_cycles(members().ring().size()) + 2; }
+
+  void conclude() {
+    cycle_ = 0;
+    PoolSummary pool = node_.estimate();
+    pool.weight = static_cast<double>(members().ring().size());
+    end_round({pool, pool.candidates});
+  }
+
   void run_cycle() {
-    // More than the paper's log2(n), which leave a small pool far from agreed.
-    constexpr int kPasses = 2;
     const Ring& ring = members().ring();
-    const int cycles = gossip_cycles(ring.size()) + 2;
-    if (cycle_ >= kPasses * cycles || ring.size() == 1) {
-      PoolSummary pool = node_.estimate();
-      pool.weight = static_cast<double>(ring.size());
-      return end_round({pool, pool.candidates});
-    }
+    const int cycles = cycles_in_pass();
+    if (cycle_ >= kPasses * cycles || ring.size() == 1) return conclude();
     // The same random peers in every epoch, so that the connections last.
     RingId peer = ring.successor(ring_id(std::to_string(own_id() + cycle_++ % cycles)));
     if (peer == own_id()) peer = ring.successor(peer + 1);
@@ -44,8 +57,10 @@ class GossipAggregator : public Aggregator {
   }
 
   bool join_if_newer(uint64_t epoch) {
-    if (epoch <= node_.epoch()) return false;
-    newest_epoch_ = epoch;
+    if (!is_newer(epoch, node_.epoch())) return false;
+    // In a large pool, the quickest machine begins the next before most have ended this one.
+    if (cycle_ >= cycles_in_pass()) conclude();
+    heard_of_ = epoch;
     begin_round();
     return true;
   }
@@ -66,7 +81,7 @@ class GossipAggregator : public Aggregator {
   }
 
   GossipNode<PoolSummary> node_{{}};
-  uint64_t newest_epoch_ = 0;
+  uint64_t heard_of_ = 0;
   int cycle_ = 0;
   std::minstd_rand jitter_;
   Timer next_cycle_;

@@ -126,12 +126,24 @@ class LoadManager {
         throw wire::Error("RING is for another machine's lblim to say");
       return pool_.on_ring_message(session, sender.machine, message);
     }
+    if (message.find("WTCH") != nullptr) watch(session, message);
     session.send(answer(message));
+  }
+
+  // Of the query, which may be large, only what is to be repeated is kept.
+  void watch(Session& session, const wire::Message& message) {
     const auto is_this = [&](const Watcher& watcher) {
       return watcher.session.lock().get() == &session;
     };
-    if (message.find("WTCH") != nullptr && std::ranges::none_of(watchers_, is_this))
-      watchers_.push_back({session.weak_from_this(), message});
+    if (std::ranges::any_of(watchers_, is_this)) return;
+    wire::Message query = message.reply().reply();
+    for (const char* subject : {"ALLx", "LOCL"}) {
+      if (message.find(subject) != nullptr) query.add(subject);
+    }
+    if (message.find("MACH") != nullptr) query.add("MACH", message.value("MACH").substr(0, 256));
+    if (query.sections.empty()) throw wire::Error("WTCH goes with LOCL, MACH or ALLx");
+    query.add("WTCH");
+    watchers_.push_back({session.weak_from_this(), std::move(query)});
   }
 
   Loads known_loads() const {

@@ -44,7 +44,7 @@ Outcome outcome_of(const Scenario& scenario, PolicyKind policy, const std::vecto
   outcome.finished = ends.size();
   outcome.makespan =
       std::max((ends.size() < fates.size() ? scenario.until : ends.back()) - first, 0.0);
-  if (outcome.makespan > 0)
+  if (outcome.makespan > 1e-9)
     outcome.throughput = static_cast<double>(ends.size()) / outcome.makespan;
   outcome.mean_wait = mean(waits);
   outcome.mean_response = mean(responses);

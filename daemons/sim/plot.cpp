@@ -19,7 +19,7 @@ constexpr const char* kColours[] = {"#000000", "#e69f00", "#56b4e9", "#009e73",
 // From 0 to a round number, in round steps.
 struct Axis {
   explicit Axis(double most) {
-    if (most <= 0) most = 1;
+    if (most < 1e-9) most = 1;
     const double power = std::pow(10, std::floor(std::log10(most / 5)));
     const double rough = most / 5 / power;
     step = power * (rough < 1.5 ? 1 : rough < 3.5 ? 2 : 5);

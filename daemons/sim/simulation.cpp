@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <unordered_map>
 
 #include "daemons/sim/agenda.hpp"
@@ -12,6 +13,8 @@ namespace lb::daemons::sim {
 namespace {
 
 constexpr double kReportSeconds = 1;
+// Of one machine. The scheduler looks at only a sample of them, too.
+constexpr size_t kMostTasksReported = 256;
 constexpr double kTickSeconds = std::chrono::duration<double>(Scheduler::kTick).count();
 // To start a task on another machine, beside the network's delay.
 constexpr double kDispatchSeconds = 0.001;
@@ -189,7 +192,7 @@ class Simulation {
   void report() {
     std::erase_if(stirring_, [this](size_t machine) {
       Host& host = hosts_[machine];
-      for (const auto& [task, ending] : host.tasks()) {
+      for (const auto& [task, ending] : host.tasks() | std::views::take(kMostTasksReported)) {
         const double done = runs_[task].work - host.work_left(task, now());
         const Activity activity{.awake = true, .cpu_us = microseconds(done / host.spec().speed)};
         scheduler_of(task).on_activity(ticket_of(task), activity, instant());

@@ -95,6 +95,9 @@ class Ring(PoolTest):
     def test_jelasity(self):
         self.agree_while_machines_come_and_go("jelasity", tolerance=0.12)
 
+    def test_a_watcher_cannot_have_an_echo_repeated(self):
+        self.assertIn("EROR bad WTCH goes with", self.pool.talk("n1", "lblim", "FROM USER n1\nTOxx LIMx n1\nECHO 9\nWTCH\nENDx\n"))
+
     def test_a_machine_that_may_send_nowhere_still_counts(self):
         self.addCleanup(self.pool.restore)
         set_loads(self.pool, "symmetric")

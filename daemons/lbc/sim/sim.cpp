@@ -42,7 +42,9 @@ std::vector<TaskRecord> records_of(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     read_records(path, [&](TaskRecord record) {
       record.arguments.clear();
-      if (records.size() <= 2 * sim::kMostTasks) records.push_back(std::move(record));
+      records.push_back(std::move(record));
+      if (records.size() > 2 * sim::kMostTasks)
+        throw std::runtime_error(path + ": there are more records than can be replayed");
     });
   }
   return records;

@@ -6,7 +6,7 @@
 namespace lb::daemons {
 
 Ring::Ring(int bits, std::vector<RingId> nodes)
-    : bits_(bits), last_id_(~RingId{0} >> (64 - bits)), nodes_(std::move(nodes)) {
+    : last_id_(~RingId{0} >> (64 - bits)), nodes_(std::move(nodes)) {
   std::ranges::sort(nodes_);
 }
 

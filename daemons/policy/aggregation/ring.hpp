@@ -31,7 +31,6 @@ class Ring {
   // `bits` is from 1 to 64. There must be a node at all times when the ring is consulted.
   Ring(int bits, std::vector<RingId> nodes);
 
-  int bits() const { return bits_; }
   size_t size() const { return nodes_.size(); }
   void add(RingId node);
   void remove(RingId node);
@@ -45,7 +44,6 @@ class Ring {
  private:
   size_t place_of(RingId key) const;
 
-  int bits_;
   RingId last_id_;
   std::vector<RingId> nodes_;  // in order
 };

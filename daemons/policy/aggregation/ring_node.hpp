@@ -17,14 +17,6 @@ class RingNode {
   RingId id() const { return id_; }
   void set_own(Tally own) { own_ = std::move(own); }
 
-  // Forgets the levels that have been silent for more than `memory` rounds.
-  void begin_round(int memory) {
-    for (Level& level : levels_) {
-      if (level.silent_rounds > memory) continue;
-      if (++level.silent_rounds > memory) level.received = {};
-    }
-  }
-
   // The identifier to which below(level) is to be sent, unless no message is needed. On the two
   // lowest levels the fingers show who is there, and neighbours pair off (8.4.1).
   std::optional<RingId> target(int level, const Ring& ring, uint64_t dice) {
@@ -35,7 +27,7 @@ class RingNode {
       on_silence(level);
       return std::nullopt;
     }
-    if (symmetric_ && levels_[level].silent_rounds == 0) return std::nullopt;
+    if (symmetric_ && levels_[level].has_heard) return std::nullopt;
     return interval.pick(id_);
   }
 
@@ -44,7 +36,7 @@ class RingNode {
     on_reply(level, std::move(tally));
     return symmetric_ ? std::optional(below(level)) : std::nullopt;
   }
-  void on_reply(int level, Tally tally) { levels_[level] = {std::move(tally), 0}; }
+  void on_reply(int level, Tally tally) { levels_[level] = {std::move(tally), true}; }
   // Nobody is in the opponent interval.
   void on_silence(int level) { levels_[level] = {}; }
 
@@ -62,7 +54,7 @@ class RingNode {
  private:
   struct Level {
     Tally received;
-    int silent_rounds = 1;
+    bool has_heard = false;
   };
 
   RingId id_;
