@@ -48,11 +48,6 @@ Fd Books::open_entry(const TaskRecord& record) const {
   throw_errno("it cannot keep accounts in " + folder_);
 }
 
-bool Books::is_held(const std::string& id) const {
-  const Fd file(::open(path_from(folder_, id).c_str(), O_RDONLY | O_CLOEXEC));
-  return file ? ::flock(file.get(), LOCK_SH | LOCK_NB) != 0 : errno != ENOENT;
-}
-
 std::optional<Entry> Books::entry(const std::string& id) const {
   const Fd file(::open(path_from(folder_, id).c_str(), O_RDONLY | O_CLOEXEC));
   // While descriptors are short, a task must not drop out of the count.

@@ -29,7 +29,6 @@ class Books {
 
   // The entry is held until every copy of the result is closed.
   Fd open_entry(const TaskRecord& record) const;
-  bool is_held(const std::string& id) const;
   std::optional<Entry> entry(const std::string& id) const;
   std::vector<Entry> entries() const;
   // Moves the entries that nobody holds. They are removed only once the file is on the disk.

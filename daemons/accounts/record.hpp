@@ -1,4 +1,4 @@
-// One foreign task in the accounts. docs/admin.md describes the format.
+// One foreign task in the accounts. lb.acct(5) describes the format.
 #pragma once
 
 #include <cstdint>

@@ -66,8 +66,7 @@ void publish_file_option(const MachineDir& dir, std::string_view daemon,
 }
 
 std::string published_file_option(const MachineDir& dir, std::string_view daemon) {
-  const auto option = read_file(option_file(dir, daemon));
-  return option && is_running(dir, daemon) ? *option : "";
+  return read_file(option_file(dir, daemon)).value_or("");
 }
 
 bool is_meant_to_run(const MachineDir& dir, std::string_view daemon) {

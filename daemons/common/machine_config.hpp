@@ -14,7 +14,7 @@ Loaded<ReceiveConfig> machine_receive_config(const remote::MachineDir& dir,
                                              const std::string& option = "");
 // Empty if there is no such file.
 Loaded<TaskConfig> machine_task_config(const remote::MachineDir& dir);
-// Makes the -f of lbsm or lbrm known to lbc and the other daemons, for as long as it runs.
+// Makes the -f of lbsm or lbrm known to lbc and the other daemons, and to its next start.
 void publish_file_option(const remote::MachineDir& dir, std::string_view daemon,
                          const std::string& option);
 std::string published_file_option(const remote::MachineDir& dir, std::string_view daemon);

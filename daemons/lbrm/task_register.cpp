@@ -31,7 +31,7 @@ Fd TaskRegister::enter(TaskRecord record) {
 
 void TaskRegister::review() {
   for (auto known = known_.begin(); known != known_.end();) {
-    const auto entry = books_.is_held(known->first) ? books_.entry(known->first) : std::nullopt;
+    const auto entry = books_.entry(known->first);
     known->second.counts = entry && entry->counts();
     const bool held = entry && entry->held;
     unsettled_ = unsettled_ || !held;

@@ -3,11 +3,15 @@
 #include <fcntl.h>
 #include <sys/random.h>
 
+#include <ctime>
+
 #include "base/paths.hpp"
 #include "remote/files/digest.hpp"
 
 namespace lb::remote {
 namespace {
+
+constexpr std::string_view kProbePrefix = ".lbsh-probe-";
 
 timespec changed_at(const std::string& path) {
   const auto status = status_of(path);
@@ -18,7 +22,7 @@ timespec changed_at(const std::string& path) {
 
 Probe::Probe(std::string folder)
     : folder_(std::move(folder)), changed_before_(changed_at(folder_)) {
-  const std::string path = path_from(folder_, ".lbsh-probe-" + random_name());
+  const std::string path = path_from(folder_, std::string(kProbePrefix) + random_name());
   if (Fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600))) path_ = path;
   changed_by_us_ = changed_at(folder_);
 }
@@ -31,6 +35,16 @@ Probe::~Probe() {
   if (changed.tv_sec == changed_by_us_.tv_sec && changed.tv_nsec == changed_by_us_.tv_nsec) {
     const timespec times[] = {{0, UTIME_OMIT}, changed_before_};
     ::utimensat(AT_FDCWD, folder_.c_str(), times, 0);
+  }
+}
+
+void Probe::remove_stale(const std::string& folder) {
+  constexpr time_t kLongestUse = time_t{15} * 60;
+  for (const std::string& name : list_directory(folder)) {
+    const std::string path = path_from(folder, name);
+    if (name.starts_with(kProbePrefix) &&
+        changed_at(path).tv_sec < std::time(nullptr) - kLongestUse)
+      ::unlink(path.c_str());
   }
 }
 

@@ -13,6 +13,9 @@ class Probe {
   Probe& operator=(const Probe&) = delete;
   ~Probe();
 
+  // Those of processes that were killed.
+  static void remove_stale(const std::string& folder);
+
   // Empty if it could not be made.
   const std::string& path() const { return path_; }
 

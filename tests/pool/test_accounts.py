@@ -80,6 +80,10 @@ class Accounts(PoolTest):
         result = self.pool.run(["lbc", "acct", "--json", "--command", "true", "-f", old, "-f", file, "-f", old])
         self.assertEqual([record["arguments"] for record in json.loads(result.stdout)["records"]], [["before"], ["after"]])
         self.assertIn("lb.acct:1: left out", result.stderr)
+        old.rename(f"{file}-20270101")
+        file.with_suffix(".acct.2.gz").write_bytes(b"\x1f\x8b")
+        listing = self.pool.run(["lbc", "acct", "--on", "n3"]).stdout
+        self.assertRegex(listing, "(?s)before.*after")
 
     def test_top_shows_running_tasks(self):
         shell = self.start_waiting("visible")

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 
-from harness import PoolTest, finish, wait_until
+from harness import PoolTest, finish, kill_and_wait, wait_until
 
 
 class Control(PoolTest):
@@ -40,6 +40,8 @@ class Control(PoolTest):
         given = self.closed_file(self.work / "given")
         self.pool.lbc("restart", "lbrm", "--on", "n2", "-f", "given")
         self.pool.lbc("restart", "lbrm", "--on", "n2")
+        kill_and_wait(self.pool.pid("n2", "lbrm"))
+        self.pool.lbc("up")
         self.assertIn(f"{given}:3", self.pool.sh("LB_ON=n2 /bin/true").stderr)
         given.write_text("LBCONFIG RECEIVE\n")
         self.assert_fails(self.pool.run(["lbc", "reconfig"]), 1, "given:1: END is missing")

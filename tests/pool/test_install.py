@@ -69,4 +69,4 @@ class Install(unittest.TestCase):
         self.assertIn(b"starting on n2", gzip.decompress((logs / "lbrm.log.1.gz").read_bytes()))
         pool.sh("LB_ON=n2 /bin/echo after")
         self.assertRegex(pool.lbc("acct", "-f", str(next(logs.glob("lb.acct-*")))), "echo before\ntotal of 1 ")
-        self.assertRegex(pool.lbc("acct"), "echo after\ntotal of 1 ")
+        self.assertRegex(pool.lbc("acct"), "echo before\n.*echo after\ntotal of 2 ")

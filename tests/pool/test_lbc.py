@@ -89,6 +89,23 @@ class Loopback(LbcTest):
         self.assertEqual(pool.run(["lbc", "reconfig"]).stderr, f"lbc: n1, n2, n3: {fault}lbc: nothing was changed\n")
         self.assertEqual(pool.run(["lbc", "check"]).stderr, fault)
 
+    def test_machines_come_and_go_under_the_old_rules_while_a_file_is_bad(self):
+        pool = self.use(LoopbackPool())
+        pool.lbc("up", "--local", "2")
+        (pool.dir / "n2/lb.config.receive").write_text("junk\n")
+        for words in (["up", "--local", "3"], ["down", "n3"]):
+            result = pool.run(["lbc", *words])
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertRegex(result.stderr, "^lbc: n2: .*lb.config.receive:1: .*mend it")
+            self.assertEqual(pool.sh("LB_ON=n2 printenv LB_MACHINE").stdout, "n2\n")
+
+    def test_an_odd_name_never_means_this_machine_or_all(self):
+        pool = self.use(LoopbackPool())
+        pool.up()
+        for words in (["down", "[]"], ["down", "[n2,n3]"], ["drain", ""], ["stop", "--on", ""]):
+            self.assertNotEqual(pool.run(["lbc", *words]).returncode, 0, words)
+        self.assertEqual(self.states(pool), {"n1": "up", "n2": "up", "n3": "up"})
+
     def test_slips_of_the_hand(self):
         pool = self.use(LoopbackPool())
         for line, said in (("statsu", "'statsu' is not a command; did you mean status?"), ("site enrl x", "did you mean enrol?"),
@@ -163,6 +180,14 @@ class Hosts(LbcTest):
         pool = self.use(HostPool())
         pool.dir.mkdir()
         pool.testbed("hide", "b", pool.dir)
+        (pool.dir / "b").mkdir()
+        unsafe = pool.dir / "b/lb.config.receive"
+        unsafe.write_text("LBCONFIG RECEIVE\nMACHINE *\nNONE\nEND\n")
+        unsafe.chmod(0o666)
+        result = pool.run(["lbc", "up", "--rsh", f"'{TESTS}/testbed' rsh", "b", "c"])
+        self.assertRegex(result.stderr, "b: .*b/lb.config.receive")
+        self.assertNotEqual(pool.sh("LB_ON=b hostname").returncode, 0)
+        unsafe.unlink()
         pool.up()
         self.assertEqual(pool.sh("LB_ON=b hostname | LB_ON=c cat").stdout, "b\n")
         self.assertNotIn("lb.ca.key", pool.testbed("run", "b", "ls", pool.dir))

@@ -85,7 +85,7 @@ class Ssh(unittest.TestCase):
         pool = self.pool
         pool.env["HOME"] = str(pool.new_folder())
         pool.testbed("hide", "b", pool.env["HOME"])
-        pool.run(["sh", "-c", "touch -d yesterday ~/.lbsh-up-probe-stale"])
+        pool.run(["sh", "-c", "touch -d yesterday ~/.lbsh-probe-stale"])
         pool.on("c", "nft 'add table inet t; add chain inet t c { type filter hook input priority 0; };"
                      "add rule inet t c tcp dport 7000 reject with tcp reset'")
         result = pool.up("--port", "7000", "bee", "sea")

@@ -7,6 +7,7 @@
 #include "base/io.hpp"
 #include "base/paths.hpp"
 #include "base/processes.hpp"
+#include "daemons/common/machine_config.hpp"
 #include "daemons/common/presence.hpp"
 #include "daemons/common/site_folders.hpp"
 #include "daemons/config/guarded_files.hpp"
@@ -41,7 +42,10 @@ void start_component(const MachineDir& dir, const std::string& name, const std::
   std::vector<std::string> argv = {
       named != lbrc.programs.end() ? named->second : sibling_program(name), "--dir", dir.pool(),
       "--machine", dir.machine()};
-  if (!file.empty()) argv.insert(argv.end(), {"-f", file});
+  // After a crash, the owner's choice of rules must not give way to the default.
+  if (const std::string chosen = file.empty() ? published_file_option(dir, name) : file;
+      !chosen.empty())
+    argv.insert(argv.end(), {"-f", chosen});
   if (dir.is_site()) make_site_folders(dir, name);
   const std::string log = dir.log_file(name + ".log");
   const Fd ending = start_in_background(argv, log);
@@ -87,11 +91,26 @@ void stop_components(const MachineDir& dir, const Components& names) {
   see_off(daemons);
 }
 
+void retire_components(const MachineDir& dir, const Components& names) {
+  stop_components(dir, names);
+  for (const std::string& name : names) publish_file_option(dir, name, "");
+}
+
 void reload_components(const MachineDir& dir, const Components& names) {
   for (const std::string& name : names) {
     if (const auto pid = daemon_here(dir, name)) ::kill(*pid, SIGHUP);
   }
   for (const std::string& name : names) await_answer(dir, name);
+}
+
+void reload_where_sound(const MachineDir& dir, Components names, wire::Message& reply) {
+  for (const std::string& problem : file_problems(dir, names))
+    reply.section("NOTE").add(problem + "; mend it and run 'lbc reconfig'");
+  std::erase_if(names, [&](const std::string& name) {
+    const bool follows_roster = name == "lbnet" || name == "lblim";
+    return !follows_roster && !file_problems(dir, {&name, 1}).empty();
+  });
+  reload_components(dir, names);
 }
 
 void see_off(const std::vector<pid_t>& pids) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "remote/pool/machine_dir.hpp"
+#include "remote/wire/message.hpp"
 #include "remote/wire/socket.hpp"
 
 namespace lb::daemons {
@@ -17,8 +18,12 @@ Components all_components();
 void start_components(const remote::MachineDir& dir, const Components& names,
                       const std::string& file = "");
 void stop_components(const remote::MachineDir& dir, const Components& names);
+// Stops them, and forgets their -f.
+void retire_components(const remote::MachineDir& dir, const Components& names);
 // Returns when each has read its files.
 void reload_components(const remote::MachineDir& dir, const Components& names);
+// One with a bad file keeps its old rules, unless it has to follow the roster. The reply says so.
+void reload_where_sound(const remote::MachineDir& dir, Components names, wire::Message& reply);
 // Each process gets a while to end by itself, and then no choice.
 void see_off(const std::vector<pid_t>& pids);
 

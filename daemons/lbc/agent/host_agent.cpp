@@ -48,15 +48,13 @@ void start(const MachineDir& dir, const Orders& orders) {
 }
 
 void stop(const MachineDir& dir, const Orders& orders) {
-  stop_components(dir, chosen(orders, all_components()));
+  retire_components(dir, chosen(orders, all_components()));
 }
 
 void restart(const MachineDir& dir, const Orders& orders) {
   for (const std::string& name : chosen(orders, load_lbrc(dir).components)) {
-    const std::string file =
-        orders.find("CONF") != nullptr ? orders.value("CONF") : published_file_option(dir, name);
     stop_components(dir, {name});
-    start_with(dir, {name}, file);
+    start_with(dir, {name}, orders.value("CONF"));
   }
 }
 
@@ -94,10 +92,6 @@ void check_step(const MachineDir& dir, const Orders& orders, wire::Message& repl
   note_strangers(dir, reply);
 }
 
-void reload(const MachineDir& dir, const Orders& orders) {
-  reload_components(dir, to_reload(orders));
-}
-
 void refresh_hints(const MachineDir& dir, const Orders& /*orders*/) {
   wire::Message order({wire::kUser, dir.machine()}, {wire::kSendManager, dir.machine()});
   order.add("HINT");
@@ -114,8 +108,8 @@ void resume(const MachineDir& dir, const Orders& /*orders*/) {
 }
 
 constexpr std::pair<std::string_view, void (*)(const MachineDir&, const Orders&)> kSteps[] = {
-    {"up", up_step},    {"start", start},         {"stop", stop},   {"restart", restart},
-    {"reload", reload}, {"hints", refresh_hints}, {"drain", drain}, {"resume", resume}};
+    {"start", start},         {"stop", stop},   {"restart", restart},
+    {"hints", refresh_hints}, {"drain", drain}, {"resume", resume}};
 
 // Tasks run only for the owner's name, so under another account every one would be refused.
 void check_account(const Orders& orders) {
@@ -152,11 +146,18 @@ wire::Message run_host_step(const MachineDir& dir, const std::string& step, cons
   if (orders.find("HINT") != nullptr) refresh_hints(dir, orders);
   wire::Message reply = orders.reply();
   adopt_rules(dir, orders, reply);
+  // Without a file that could not be copied, laxer rules might hold here.
+  if (step != "check" && !reply.lines("FLAW").empty())
+    throw std::runtime_error(reply.lines("FLAW")[0].word(0));
   const auto* plain = std::ranges::find(kSteps, step, [](const auto& each) { return each.first; });
   if (plain != std::end(kSteps)) {
     plain->second(dir, orders);
   } else if (step == "check") {
     check_step(dir, orders, reply);
+  } else if (step == "reload") {
+    reload_where_sound(dir, to_reload(orders), reply);
+  } else if (step == "up") {
+    up_step(dir, orders, reply);
   } else if (step == "listen") {
     listen_step(dir, orders, reply);
   } else if (step == "meet") {

@@ -65,8 +65,8 @@ void listen_step(const MachineDir& dir, const wire::Message& orders, wire::Messa
   reply.add("SEES", orders.find("PROB") == nullptr || status_of(orders.value("PROB")));
 }
 
-void up_step(const MachineDir& dir, const wire::Message& orders) {
-  if (file_problems(dir, all_components()).empty()) reload_components(dir, all_components());
+void up_step(const MachineDir& dir, const wire::Message& orders, wire::Message& reply) {
+  reload_where_sound(dir, all_components(), reply);
   start_components(dir, load_lbrc(dir).components);
   // When one host plays several machines, its shells start from the first.
   const wire::Line& home = orders.require("HOME").head;
@@ -92,7 +92,7 @@ void meet_step(const MachineDir& dir, const wire::Message& orders, wire::Message
 void down_step(const MachineDir& dir) {
   const std::string link = remote::host_link(dir.pool());
   if (read_link(link) == dir.machine()) ::unlink(link.c_str());
-  stop_components(dir, all_components());
+  retire_components(dir, all_components());
   see_off(running_keepers(dir));
   std::filesystem::remove_all(remote::Notes::folder_of(dir));
 }

@@ -45,11 +45,27 @@ Grammar grammar_of(const CLI::App& app) {
   return grammar;
 }
 
+// CLI11 would take a word in brackets for a list, and "[]" for no word at all. A zero byte at its
+// end, which no argument can hold, hides it.
+void hide_brackets(CLI::App& app, std::vector<std::string>& words) {
+  for (std::string& word : words) {
+    if (word.ends_with(']')) word += '\0';
+  }
+  for (CLI::Option* option : app.get_options())
+    option->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
+  for (CLI::App* command : app.get_subcommands({})) hide_brackets(*command, words);
+}
+
+// An unset variable in a script must not come to mean this machine, or all.
+std::string flaw_in_name(const std::string& name) {
+  return name.empty() ? "the name is empty" : "";
+}
+
 class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "lbc " LBSH_VERSION);
-    app_.footer("With no command, lbc takes commands at a prompt.");
+    app_.footer("With no argument, lbc takes commands at a prompt.");
     app_.require_subcommand(1);
     app_.fallthrough();
     app_.add_flag("--json", as_json_, "Print JSON");
@@ -72,6 +88,7 @@ class CommandLine {
         words.emplace_back("--help");
       }
       set_sbatch_options_aside(words);
+      hide_brackets(app_, words);
       std::ranges::reverse(words);  // as CLI11 wants them
       app_.parse(std::move(words));
       status = action_();
@@ -114,7 +131,7 @@ class CommandLine {
     for (const auto& [option, value] : grammar.options) known.push_back(option);
     std::string text = printable(error.what());
     if (const std::vector<std::string> unknown = app_.remaining(true); !unknown.empty()) {
-      const std::string& word = unknown[0];
+      const std::string word = unknown[0].substr(0, unknown[0].find('\0'));
       const char* verdict = word.starts_with('-')      ? " is not an option here"
                             : grammar.commands.empty() ? " is a word too many"
                                                        : " is not a command";
@@ -173,7 +190,8 @@ class CommandLine {
     };
     command->add_option("COMPONENT", selection_.components, "lbnet, lblim, lbtim, lbrm or lbsm")
         ->transform(CLI::Validator(normalise, ""));
-    command->add_option("--on", selection_.machine, "The machine (default: " + machines + ')');
+    command->add_option("--on", selection_.machine, "The machine (default: " + machines + ')')
+        ->check(flaw_in_name);
   }
 
   void add_personal_pool() {
@@ -223,8 +241,7 @@ class CommandLine {
     acct->add_option("--command", acct_.command, "Only this program, by its name or path");
     acct->add_option("--by", acct_.by, "Print a sum for each")
         ->transform(CLI::IsMember({"user", "machine", "command"}, CLI::ignore_case));
-    auto* files = acct->add_option("-f,--file", acct_.files,
-                                   "Read these accounting files, such as rotated ones");
+    auto* files = acct->add_option("-f,--file", acct_.files, "Read these accounting files instead");
     acct->add_option("--on", acct_.receiver,
                      "Those of this machine, or of any, if LB_DIR is shared with it")
         ->excludes(files);
@@ -251,7 +268,8 @@ class CommandLine {
     CLI::App* resumes = command(app_, "resume", "Take tasks again",
                                 [this] { return tell(resume(pool(), selection_.machine)); });
     for (CLI::App* each : {drains, resumes->alias("undrain")})
-      each->add_option("MACHINE,--on", selection_.machine, "The machine (default: this one)");
+      each->add_option("MACHINE,--on", selection_.machine, "The machine (default: this one)")
+          ->check(flaw_in_name);
   }
 
   void add_rules() {

@@ -2,6 +2,8 @@
 // last each makes sure that it reaches them.
 #include "daemons/lbc/pool/muster.hpp"
 
+#include <cstdlib>
+
 #include "base/paths.hpp"
 #include "daemons/common/machine_config.hpp"
 #include "daemons/common/presence.hpp"
@@ -12,8 +14,8 @@
 #include "daemons/lbc/pool/addresses.hpp"
 #include "daemons/lbc/pool/certificates.hpp"
 #include "daemons/lbc/pool/default_configs.hpp"
-#include "daemons/lbc/pool/home_probe.hpp"
 #include "daemons/lbc/reach/hosts.hpp"
+#include "remote/files/witness.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -78,8 +80,12 @@ class Muster {
       member.port = wished_port != 0 ? wished_port : member.port;
     const Identity authority = authority_of(pool_);
     write_default_configs({pool_, hosts_.home()});
-    std::optional<HomeProbe> probe;
-    if (!roster_.loopback) probe.emplace();
+    std::optional<remote::Probe> probe;
+    if (const char* home = std::getenv("HOME");
+        !roster_.loopback && home != nullptr && *home == '/') {
+      remote::Probe::remove_stale(home);
+      probe.emplace(home);
+    }
     std::vector<Hosts::Order> orders;
     for (const Member& member : roster_.members) {
       orders.push_back(listening_order(member, wished, authority));

@@ -4,7 +4,7 @@
 
 #include "base/io.hpp"
 #include "base/paths.hpp"
-#include "daemons/common/machine_config.hpp"
+#include "daemons/config/config_files.hpp"
 #include "daemons/config/guarded_files.hpp"
 #include "daemons/lbc/agent/components.hpp"
 #include "daemons/lbc/agent/host_agent.hpp"
@@ -141,10 +141,6 @@ Result pool_up(const std::string& pool, const UpOptions& options) {
   if (usable.empty()) return result;
   if (allocation.is_new && roster.members.size() == 1)
     result.warnings.emplace_back("the job's only node is this machine, so no command will move");
-  // The daemons run whatever these say, but with a bad file they allow nothing.
-  for (const std::string& problem :
-       file_problems({pool, Hosts(pool, roster).home()}, all_components()))
-    result.warnings.push_back(problem + "; mend it and run 'lbc reconfig'");
   result.message = std::string("The pool is up") + (result.problems.empty() ? ": " : " in part: ") +
                    join_words(usable);
   return result;

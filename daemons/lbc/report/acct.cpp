@@ -60,6 +60,7 @@ class Audit {
   void read_books(const Books& books) {
     std::vector<Entry> entries = books.entries();
     if (status_of(books.accounting_file()) || errno != ENOENT) read_file(books.accounting_file());
+    read_rotated(books.accounting_file());
     for (Entry& entry : entries) {
       if (entry.is_finished()) take(std::move(entry.record));
     }
@@ -71,6 +72,16 @@ class Audit {
   }
 
  private:
+  // NAME.1 or NAME-20270101, but not what has been compressed.
+  void read_rotated(const std::string& file) {
+    const std::string_view stem = base_name(file);
+    for (const std::string& name : list_directory(parent_path(file))) {
+      if (name != stem && name.starts_with(stem) &&
+          name.find_first_not_of("-.0123456789", stem.size()) == std::string::npos)
+        read_file(path_from(parent_path(file), name));
+    }
+  }
+
   bool is_wanted(const TaskRecord& record) const {
     return (options_.user.empty() || options_.user == record.user) &&
            (options_.machine.empty() || lower_case(options_.machine) == record.origin) &&

@@ -15,13 +15,25 @@ std::string job_file(const std::string& pool) { return path_from(pool, "lb.slurm
 
 // Slurm's commands take options from the environment, where a surrounding job or the user's
 // defaults would add to those that are given.
-constexpr const char* kStepDefaults[] = {
-    "SLURM_NTASKS",          "SLURM_NPROCS",         "SLURM_NTASKS_PER_NODE",
-    "SLURM_NTASKS_PER_CORE", "SLURM_NTASKS_PER_GPU", "SLURM_NTASKS_PER_SOCKET",
-    "SLURM_CPUS_PER_TASK",   "SRUN_CPUS_PER_TASK",   "SLURM_TRES_PER_TASK",
-    "SLURM_EXACT",           "SLURM_EXCLUSIVE",      "SLURM_DISTRIBUTION",
-    "SLURM_LABELIO",         "SLURM_HINT",           "SLURM_STDINMODE",
-    "SLURM_STDOUTMODE",      "SLURM_STDERRMODE",     "SLURM_TIMELIMIT"};
+constexpr const char* kStepDefaults[] = {"SLURM_NTASKS",
+                                         "SLURM_NPROCS",
+                                         "SLURM_NTASKS_PER_NODE",
+                                         "SLURM_NTASKS_PER_CORE",
+                                         "SLURM_NTASKS_PER_GPU",
+                                         "SLURM_NTASKS_PER_SOCKET",
+                                         "SLURM_CPUS_PER_TASK",
+                                         "SRUN_CPUS_PER_TASK",
+                                         "SLURM_TRES_PER_TASK",
+                                         "SLURM_EXACT",
+                                         "SLURM_EXCLUSIVE",
+                                         "SLURM_DISTRIBUTION",
+                                         "SLURM_LABELIO",
+                                         "SLURM_HINT",
+                                         "SLURM_STDINMODE",
+                                         "SLURM_STDOUTMODE",
+                                         "SLURM_STDERRMODE",
+                                         "SLURM_TIMELIMIT",
+                                         "SLURM_GPUS"};
 
 // With a filter, squeue would hide the job, and scancel would quietly leave it running.
 std::vector<std::string> command_defaults() {
@@ -55,7 +67,8 @@ bool JobState::is_hopeless() const {
       "BadConstraints",           "PartitionConfig", "PartitionNodeLimit", "PartitionTimeLimit",
       "DependencyNeverSatisfied", "InvalidAccount",  "InvalidQOS"};
   // As in QOSMaxWallDurationPerJobLimit.
-  return contains(kReasons, reason) || reason.find("PerJob") != std::string::npos;
+  return contains(kReasons, reason) || reason.find("PerJob") != std::string::npos ||
+         reason.find("PerNode") != std::string::npos;
 }
 
 SlurmJob SlurmJob::around() {
@@ -96,8 +109,8 @@ std::string SlurmJob::ask(std::vector<std::string> words) const {
 }
 
 JobState SlurmJob::state() const {
-  const std::string text = ask(
-      {"squeue", "--noheader", "--states=all", "--jobs=" + id, "--format=%T|%S|%L|%l|<%N|<%r|%A"});
+  const std::string text = ask({"squeue", "--noheader", "--all", "--states=all", "--jobs=" + id,
+                                "--format=%T|%S|%L|%l|<%N|<%r|%A"});
   for (const std::string_view line : split_words(text, "\n")) {
     // The marks keep empty fields in their places.
     const auto fields = split_words(line, "|");
@@ -127,14 +140,14 @@ std::optional<uint64_t> SlurmJob::memory_kb(uint64_t cpus) const {
   return std::nullopt;
 }
 
-std::vector<std::string> SlurmJob::steps() const {
-  const std::string text =
-      ask({"squeue", "--noheader", "--steps", "--jobs=" + id, "--format=%i %j"});
-  std::vector<std::string> ids;
+std::vector<std::string> SlurmJob::steps(const std::string& field) const {
+  const std::string text = ask(
+      {"squeue", "--noheader", "--all", "--steps", "--jobs=" + id, "--format=" + field + " %j"});
+  std::vector<std::string> found;
   for (const std::string_view line : split_words(text, "\n")) {
-    if (line.ends_with(' ' + step_name)) ids.emplace_back(line.substr(0, line.find(' ')));
+    if (line.ends_with(' ' + step_name)) found.emplace_back(line.substr(0, line.find(' ')));
   }
-  return ids;
+  return found;
 }
 
 std::vector<std::string> SlurmJob::on_node(const std::string& node,

@@ -39,8 +39,8 @@ struct SlurmJob {
   JobState state() const;
   // On a node where it has that many CPUs. No value if it may use the whole node's.
   std::optional<uint64_t> memory_kb(uint64_t cpus) const;
-  // The ids of the pool's steps in a borrowed job.
-  std::vector<std::string> steps() const;
+  // The ids of the pool's steps in a borrowed job, or another of squeue's fields.
+  std::vector<std::string> steps(const std::string& field = "%i") const;
   // A command line that runs the words on one node, beside whatever else the job does there.
   std::vector<std::string> on_node(const std::string& node,
                                    const std::vector<std::string>& words) const;

@@ -163,20 +163,18 @@ Allocation borrow(const std::string& pool, const JobState& state, const SlurmOpt
 std::optional<Allocation> present_nodes(const std::string& pool, const SlurmJob& job,
                                         const SlurmOptions& options) {
   const JobState state = job.state();
-  if (state.has_ended() || (job.is_borrowed() && job.steps().empty())) return std::nullopt;
+  if (state.has_ended()) return std::nullopt;
+  const auto steps = job.is_borrowed() ? job.steps("%N") : std::vector<std::string>();
+  if (job.is_borrowed() && steps.empty()) return std::nullopt;
   const std::string around = SlurmJob::around().id;
   if (options.nodes > 0 && !around.empty() && around != job.id) {
     throw std::runtime_error("the pool in " + pool + " belongs to job " + job.id +
                              "; set LB_DIR to a folder of this job's own");
   }
-  Allocation allocation;
-  for (const Member& member : roster_or_empty(pool).members) {
-    if (member.in_slurm) allocation.nodes.push_back(member.login);
-  }
-  if (!job.is_borrowed()) {
-    const InterruptionGuard guard;
-    allocation.nodes = nodes_in((state.runs() ? state : await_start(pool, job)).node_list);
-  }
+  const InterruptionGuard guard;
+  Allocation allocation{nodes_in(job.is_borrowed() ? join_words(steps, ",")
+                                 : state.runs()    ? state.node_list
+                                                   : await_start(pool, job).node_list)};
   if (options.nodes > std::ssize(allocation.nodes) && !job.is_borrowed()) {
     throw std::runtime_error("the pool has job " + job.id + " already, with fewer nodes; run " +
                              "'lbc down' first");
