@@ -33,5 +33,15 @@ SECTIONS {
     *(.text._ZNSt10unique_ptr* .text._ZNSt14_Function_base* .text._ZNSt6vector*HereDocument*)
     *(.text.*open_simple_command* .text.*substitute_aliases* .text.*pegtl*pipeline*)
     *crt1.o(.text) *crtbegin.o(.text)
+    /* A background job, from its fork to its exec. */
+    *(.text.*may_take_over* .text.*open_file* .text.*open_target* .text.*open_onto* .text.*N_14saveE*)
+    *(.text.*is_tracing* .text.*place_command* .text.*8TextSinkEE6expand* .text.*routing_for*)
+    *(.text.*set_disposition* .text.*10is_ignored* .text.*12ProgramCache4find* .text.*assign_for_command*)
+    *(.text.*11DispositionE*_M_erase* .text.*5shell3JobE*_M_erase* .text._ZSt*_Rb_tree_*)
+    *(.text.*might_move* .text.*wish_of* .text.*input_size* .text.*may_be_eligible* .text.*8PoolView6update*)
+    *(.text.*7is_flag* .text.*flags_hash* .text.*short_hash* .text.*9duplicateE* .text.*9c_strings*)
+    *(.text.*search_program* .text.*12find_program* .text.*is_executable_file* .text.*9path_from*)
+    *(.text._Znam .text._ZdaPv .text.*5ShellC4*_M_invoke* .text.*4PipeD*)
+    *(.text._ZNSt8_Rb_treeINSt7__cxx11*pairIKS5_S5_E*_M_erase*)
   }
 } INSERT BEFORE .text;
