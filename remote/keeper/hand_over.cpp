@@ -2,9 +2,7 @@
 
 namespace lb::remote {
 
-bool can_be_handed_over(const Admission& admission) {
-  return admission.request.tasks.size() == 1 && !admission.launch.terminal;
-}
+bool can_be_handed_over(const Admission& admission) { return admission.request.tasks.size() == 1; }
 
 bool has_come_free(int line) {
   char word = 0;

@@ -5,7 +5,7 @@
 
 namespace lb::remote {
 
-// Only a request for one task can be handed over. A terminal would use the keeper up.
+// Only a request for one task can be handed over.
 bool can_be_handed_over(const Admission& admission);
 // Takes the word with which a keeper says so, if it is there.
 bool has_come_free(int line);

@@ -43,8 +43,7 @@ class Keeper {
   // A task's peak memory includes this process's own, which large buffers would have raised.
   bool is_as_new() {
     const Traffic total = traffic();
-    return !dismissed_ && !charge_.launch.terminal && total.in + total.out < kBulkPiece &&
-           process_.reap_all();
+    return !dismissed_ && total.in + total.out < kBulkPiece && process_.reap_all();
   }
 
   bool start() {

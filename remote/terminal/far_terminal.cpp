@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -15,6 +14,8 @@
 namespace lb::remote {
 namespace {
 
+// Most tasks never read, and one that prompts is looked at sooner.
+constexpr wire::Milliseconds kFirstPause{32};
 constexpr wire::Milliseconds kLongestPause{256};
 constexpr int64_t kAnyAmount = 4096;
 
@@ -65,17 +66,18 @@ Fd open_slave(int master, int flags) {
   return Fd(::ioctl(master, TIOCGPTPEER, flags | O_NOCTTY | O_CLOEXEC));
 }
 
-// The keeper cannot lead the session itself, for a process in the background of its own terminal
-// may not read it. The leader takes the foreground back before it ends, or else the task's
-// remaining children would get a hang-up.
-[[noreturn]] void lead_session(pid_t keeper, int master) {
-  close_all_but({master});
-  ::prctl(PR_SET_NAME, "keeper-session");
+// A read of no bytes fails with EAGAIN exactly while another process is blocked reading. The keeper
+// is in the background of this terminal and may not read it, so a child gives the terminal up and
+// tries.
+[[gnu::noinline]] bool is_being_read(int slave) {
+  const pid_t child = ::vfork();
+  if (child == 0) {
+    char nothing = 0;
+    ::ioctl(slave, TIOCNOTTY);
+    ::_exit(::read(slave, &nothing, 0) < 0 && errno == EAGAIN ? 0 : 1);
+  }
   int status = 0;
-  ::waitpid(keeper, &status, 0);
-  if (WIFSIGNALED(status)) kill_session(::getpid());
-  ::tcsetpgrp(master, ::getpgrp());
-  ::_exit(0);
+  return child > 0 && ::waitpid(child, &status, 0) == child && status == 0;
 }
 
 }  // namespace
@@ -84,9 +86,8 @@ FarTerminal& FarTerminal::attach(Relay& relay, const wire::TerminalState& state)
   Fd master(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
   Fd slave = master && ::unlockpt(master.get()) == 0 ? open_slave(master.get(), O_RDWR | O_NONBLOCK)
                                                      : Fd();
-  const pid_t keeper = slave && ::ioctl(slave.get(), TIOCSCTTY, 0) == 0 ? ::fork() : -1;
-  if (keeper < 0) throw std::system_error(errno, std::generic_category(), "no terminal can be had");
-  if (keeper > 0) lead_session(keeper, master.get());
+  if (!slave || ::ioctl(slave.get(), TIOCSCTTY, 0) != 0)
+    throw std::system_error(errno, std::generic_category(), "no terminal can be had");
 
   set_modes(slave.get(), state.modes);
   set_size(slave.get(), state.size);
@@ -107,13 +108,17 @@ FarTerminal::FarTerminal(Link& link, int id, Fd slave, Fd master)
   device_ = status.st_rdev;
 }
 
+// Or else the task's remaining children would get a hang-up when the keeper ends.
+FarTerminal::~FarTerminal() { ::tcsetpgrp(master_.get(), ::getpgrp()); }
+
 Fd FarTerminal::open_for_task(int flags) const {
   return open_slave(master_.get(), flags & O_ACCMODE);
 }
 
 void FarTerminal::task_started(pid_t task) {
   task_ = last_reader_ = task;
-  ::ioctl(fd(), TIOCNOTTY);
+  pause_ = kFirstPause;
+  next_look_ = wire::Clock::now() + pause_;
 }
 
 void FarTerminal::task_stopped() {
@@ -181,9 +186,7 @@ wire::Milliseconds FarTerminal::look() {
 
 FarTerminal::Wish FarTerminal::current_wish() {
   if ((events_now(fd(), POLLIN) & POLLIN) != 0) return {};
-  // A read of no bytes fails with EAGAIN exactly while another process is blocked reading.
-  char nothing = 0;
-  if (::read(fd(), &nothing, 0) < 0 && errno == EAGAIN) {
+  if (is_being_read(fd())) {
     return {static_cast<int64_t>(std::min<size_t>(size_of_blocked_read(), kAnyAmount)), true};
   }
   const bool left_canonical = began_canonical_ && (modes_of(fd()).c_lflag & ICANON) == 0;

@@ -10,11 +10,12 @@ namespace lb::remote {
 // slave, through which the keeper watches the task.
 class FarTerminal : public Stream {
  public:
-  // Makes the pty the controlling terminal of a new session, and returns in a child process: the
-  // parent stays behind as the session's leader. Throws std::system_error.
+  // Makes the pty the controlling terminal of the caller's session, until the relay is destroyed.
+  // The caller leads that session and has blocked all signals. Throws std::system_error.
   static FarTerminal& attach(Relay& relay, const wire::TerminalState& state);
 
   FarTerminal(Link& link, int id, Fd slave, Fd master);
+  ~FarTerminal() override;
 
   std::optional<short> interest() const override { return std::nullopt; }
   void ready(short /*events*/) override {}

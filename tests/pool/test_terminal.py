@@ -57,6 +57,14 @@ class Terminal(PoolTest):
         self.script("LB_ON=n2 sh -c 'for n in 0 1 2; do test -t $n; echo $?; done' 2>/dev/null")
         self.assertEqual(self.expect("END"), "0\r\n0\r\n1\r\nEND")
 
+    def test_one_keeper_serves_tasks_with_and_without_a_terminal_in_turn(self):
+        task = "LB_ON=n2 sh -c 'echo $PPID $( (: </dev/tty) 2>/dev/null && echo with || echo without)'"
+        (self.work / "task").write_text(task)
+        self.script(f"for i in 1 2 3 4 5 6; do {task}; setsid -w lbsh task </dev/null 2>&1 | cat; done")
+        shown = self.expect("END").split()[:-1]
+        self.assertEqual(shown[1::2], ["with", "without"] * 6)
+        self.assertLess(len(set(shown[::2])), 6)
+
     def test_size_and_modes_are_the_same(self):
         self.script("stty -echo intr ^G; stty -a >here; LB_ON=n2 stty -a >there")
         self.expect("END")

@@ -24,6 +24,11 @@ STOPWATCH = """import subprocess, sys, time
 began = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)
 print(time.perf_counter() - began)"""
+# The same, with a controlling terminal for the command.
+STOPWATCH_AT_TERMINAL = """import pty, sys, time
+began = time.perf_counter()
+assert pty.spawn(sys.argv[1:]) == 0
+print(time.perf_counter() - began)"""
 
 
 @contextlib.contextmanager
@@ -52,15 +57,15 @@ def warm_ssh(pool):
             finish(master)
 
 
-def seconds(pool, argv):
-    result = pool.run([sys.executable, "-S", "-c", STOPWATCH, *argv], patience=600)
+def seconds(pool, argv, stopwatch=STOPWATCH):
+    result = pool.run([sys.executable, "-S", "-c", stopwatch, *argv], patience=600)
     assert result.returncode == 0, result.stderr
     return float(result.stdout)
 
 
-def race(pool, runners, repeats=REPEATS):
+def race(pool, runners, repeats=REPEATS, stopwatch=STOPWATCH):
     """The median seconds of each command line. They take turns, so that all meet the same noise."""
-    rounds = [{name: seconds(pool, argv) for name, argv in runners.items()} for _ in range(repeats)]
+    rounds = [{name: seconds(pool, argv, stopwatch) for name, argv in runners.items()} for _ in range(repeats)]
     return {name: statistics.median(each[name] for each in rounds) for name in runners}
 
 
@@ -80,11 +85,13 @@ def ways_to_run(command, ssh):
 def dispatch():
     with hosts() as pool, warm_ssh(pool) as ssh:
         for title, command, count, in_flight in (("/bin/true", "/bin/true", 200, 1),
+                                                 ("/bin/true at a terminal", "/bin/true", 200, 1),
                                                  ("/bin/true, four in flight", "/bin/true", 200, 4),
                                                  ("/bin/true with 1,000 arguments", "/bin/true $words", 40, 1)):
             pool.env["words"] = " ".join(f"word{number}" for number in range(1000)) * ("$words" in command)
             ways = ways_to_run(command, ssh) | {"local": ("dash", command)}
-            times = race(pool, {name: loops(*way, count, in_flight) for name, way in ways.items()})
+            times = race(pool, {name: loops(*way, count, in_flight) for name, way in ways.items()},
+                         stopwatch=STOPWATCH_AT_TERMINAL if "terminal" in title else STOPWATCH)
             print(title)
             for name, took in times.items():
                 print(f"  {took / count * 1e3:6.2f} ms {count / took:6.0f}/s {times['ssh'] / took:5.1f} x ssh  {name}")
