@@ -159,7 +159,11 @@ class Keeper {
     if (frame.kind != FrameKind::kSignal) return;
     const int signal = static_cast<int>(frame.number);
     if (signal == SIGCONT) ++continuations_;
-    process_.signal(signal, frame.stream != 0);
+    if (frame.stream == wire::kToForeground && ends_->terminal() != nullptr) {
+      ends_->terminal()->signal_foreground(signal);
+    } else {
+      process_.signal(signal, frame.stream != wire::kToTask);
+    }
     if (!is_fatal(signal)) return;
     if (ending_ && !reported_ && is_still_writing()) ending_->status = signal;
     signalled_ = true;

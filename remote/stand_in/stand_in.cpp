@@ -15,6 +15,8 @@ namespace {
 constexpr uint64_t kEndingSignals =
     signal_bit(SIGHUP) | signal_bit(SIGINT) | signal_bit(SIGQUIT) | signal_bit(SIGTERM);
 
+constexpr int kKeySignals[] = {SIGINT, SIGQUIT, SIGTSTP};
+
 class StandIn {
  public:
   StandIn(RemoteTask task, wire::Channel channel, StandInSignals& signals)
@@ -108,12 +110,15 @@ class StandIn {
   void forward(int signal, bool from_kernel) {
     NearTerminal* terminal = ends_.terminal();
     if (signal == SIGWINCH && from_kernel && terminal != nullptr) return terminal->send_size();
+    if (signal == SIGCONT) {
+      ++continuations_;
+      if (terminal != nullptr) terminal->continued();
+    }
     const bool to_group = sentinel_.was_sent_to_group(signal) || signal == SIGCONT;
-    relay_.link().send({FrameKind::kSignal, to_group ? 1 : 0, signal});
+    const bool from_key = from_kernel && terminal != nullptr && contains(kKeySignals, signal);
+    const int target = from_key ? wire::kToForeground : to_group ? wire::kToGroup : wire::kToTask;
+    relay_.link().send({FrameKind::kSignal, target, signal});
     forwarded_ |= signal_bit(signal);
-    if (signal != SIGCONT) return;
-    ++continuations_;
-    if (terminal != nullptr) terminal->continued();
   }
 
   void stop(int signal) {

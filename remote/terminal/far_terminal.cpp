@@ -14,8 +14,9 @@
 namespace lb::remote {
 namespace {
 
-// Most tasks never read, and one that prompts is looked at sooner.
-constexpr wire::Milliseconds kFirstPause{32};
+constexpr wire::Milliseconds kFirstPause{2};
+// While the task's own process runs, a reader is unlikely, and not worth a process at every look.
+constexpr wire::Milliseconds kBetweenProbesWhileRunning{48};
 constexpr wire::Milliseconds kLongestPause{256};
 constexpr int64_t kAnyAmount = 4096;
 
@@ -68,8 +69,8 @@ Fd open_slave(int master, int flags) {
 
 // A read of no bytes fails with EAGAIN exactly while another process is blocked reading. The keeper
 // is in the background of this terminal and may not read it, so a child gives the terminal up and
-// tries.
-[[gnu::noinline]] bool is_being_read(int slave) {
+// tries. No value if no child can be had.
+[[gnu::noinline]] std::optional<bool> is_being_read(int slave) {
   const pid_t child = ::vfork();
   if (child == 0) {
     char nothing = 0;
@@ -77,7 +78,8 @@ Fd open_slave(int master, int flags) {
     ::_exit(::read(slave, &nothing, 0) < 0 && errno == EAGAIN ? 0 : 1);
   }
   int status = 0;
-  return child > 0 && ::waitpid(child, &status, 0) == child && status == 0;
+  if (child < 0 || ::waitpid(child, &status, 0) != child) return std::nullopt;
+  return status == 0;
 }
 
 }  // namespace
@@ -89,20 +91,17 @@ FarTerminal& FarTerminal::attach(Relay& relay, const wire::TerminalState& state)
   if (!slave || ::ioctl(slave.get(), TIOCSCTTY, 0) != 0)
     throw std::system_error(errno, std::generic_category(), "no terminal can be had");
 
-  set_modes(slave.get(), state.modes);
   set_size(slave.get(), state.size);
   Fd output = duplicate(master.get());
   auto& terminal =
       relay.add<FarTerminal>(wire::kTerminalInput, std::move(slave), std::move(master));
+  terminal.adopt_modes(state.modes);
   terminal.output_ = &relay.add<TerminalOutput>(wire::kTerminalOutput, std::move(output), terminal);
   return terminal;
 }
 
 FarTerminal::FarTerminal(Link& link, int id, Fd slave, Fd master)
-    : Stream(link, id, std::move(slave)),
-      master_(std::move(master)),
-      modes_(modes_text(modes_of(fd()))),
-      began_canonical_((modes_of(fd()).c_lflag & ICANON) != 0) {
+    : Stream(link, id, std::move(slave)), master_(std::move(master)) {
   struct stat status {};
   ::fstat(fd(), &status);
   device_ = status.st_rdev;
@@ -117,8 +116,8 @@ Fd FarTerminal::open_for_task(int flags) const {
 
 void FarTerminal::task_started(pid_t task) {
   task_ = last_reader_ = task;
-  pause_ = kFirstPause;
-  next_look_ = wire::Clock::now() + pause_;
+  probed_at_ = wire::Clock::now();
+  next_look_ = probed_at_ + kFirstPause;
 }
 
 void FarTerminal::task_stopped() {
@@ -132,12 +131,24 @@ void FarTerminal::task_ended() {
   finish();
 }
 
+void FarTerminal::signal_foreground(int signal) const { ::ioctl(master_.get(), TIOCSIG, signal); }
+
 void FarTerminal::receive(const Frame& frame) {
   if (finished()) return;
+  // Modes that the task has set meanwhile are newer.
+  if (frame.kind == FrameKind::kModes && modes_text(modes_of(fd())) == modes_)
+    adopt_modes(frame.payload);
   if (frame.kind == FrameKind::kSize) set_size(fd(), frame.payload);
   if (frame.kind == FrameKind::kData) type(frame.payload);
   if (frame.kind == FrameKind::kEnd)
     type(std::string(1, static_cast<char>(modes_of(fd()).c_cc[VEOF])));
+}
+
+void FarTerminal::adopt_modes(std::string_view text) {
+  set_modes(fd(), text);
+  const termios modes = modes_of(fd());
+  modes_ = modes_text(modes);
+  began_canonical_ = (modes.c_lflag & ICANON) != 0;
 }
 
 // With EXTPROC the pty neither echoes nor edits, both of which the user's terminal has done.
@@ -186,15 +197,21 @@ wire::Milliseconds FarTerminal::look() {
 
 FarTerminal::Wish FarTerminal::current_wish() {
   if ((events_now(fd(), POLLIN) & POLLIN) != 0) return {};
-  if (is_being_read(fd())) {
-    return {static_cast<int64_t>(std::min<size_t>(size_of_blocked_read(), kAnyAmount)), true};
+  const Demand demand = demand_of(task_, device_);
+  const auto now = wire::Clock::now();
+  if (!demand.running || seen_.reading || now - probed_at_ >= kBetweenProbesWhileRunning) {
+    probed_at_ = now;
+    if (const size_t size = size_of_blocked_read())
+      return {static_cast<int64_t>(std::min<size_t>(size, kAnyAmount)), true};
   }
   const bool left_canonical = began_canonical_ && (modes_of(fd()).c_lflag & ICANON) == 0;
-  return {left_canonical || demand_of(task_, device_).polling ? kAnyAmount : 0, false};
+  return {left_canonical || demand.polling ? kAnyAmount : 0, false};
 }
 
 size_t FarTerminal::size_of_blocked_read() {
-  if (told_.reading) return told_.bytes;
+  const std::optional<bool> is_read = is_being_read(fd());
+  if (is_read == false) return 0;
+  if (is_read == true && told_.reading) return told_.bytes;
   if (const size_t size = demand_of(last_reader_, device_).reading) return size;
   for (const pid_t process : descendants_of(::getpid())) {
     if (const size_t size = demand_of(process, device_).reading) {
@@ -202,7 +219,7 @@ size_t FarTerminal::size_of_blocked_read() {
       return size;
     }
   }
-  return kAnyAmount;
+  return is_read == true ? kAnyAmount : 0;
 }
 
 }  // namespace lb::remote

@@ -27,6 +27,8 @@ class FarTerminal : public Stream {
   Fd open_for_task(int flags) const;
   void task_started(pid_t task);
   void task_stopped();
+  // As a key does. The task may have given the terminal to a job of its own.
+  void signal_foreground(int signal) const;
   // Nothing announces a change of modes or a wish for input. Returns when to look again.
   wire::Milliseconds look();
   void look_soon();
@@ -39,6 +41,7 @@ class FarTerminal : public Stream {
     bool operator==(const Wish&) const = default;
   };
 
+  void adopt_modes(std::string_view text);
   Wish current_wish();
   size_t size_of_blocked_read();
   void type(std::string_view keys);
@@ -49,11 +52,12 @@ class FarTerminal : public Stream {
   pid_t task_ = 0;
   pid_t last_reader_ = 0;
   std::string modes_;
-  bool began_canonical_;
+  bool began_canonical_ = false;
   Wish seen_;
   Wish told_;
   wire::Milliseconds pause_{1};
   wire::Clock::time_point next_look_;
+  wire::Clock::time_point probed_at_;
 };
 
 }  // namespace lb::remote

@@ -76,6 +76,10 @@ void NearTerminal::continued() {
   if (finished()) return;
   send_size();
   apply_modes();
+  // A job that began in the background may have got the modes of the shell's line editor.
+  if (changed_ || !in_foreground()) return;
+  first_modes_ = modes_text(modes_of(fd()));
+  send(FrameKind::kModes, 0, first_modes_);
 }
 
 void NearTerminal::restore_modes() {

@@ -29,13 +29,14 @@ constexpr long kSelects[] = {SYS_pselect6};
 struct Call {
   long number = -1;
   std::array<uintptr_t, 3> arguments{};
+  bool running = false;
 };
 
 // The file reads "NUMBER 0xARGUMENT 0xARGUMENT ...", or "running".
 Call call_of(pid_t process) {
   const std::string text = read_file(proc_path(process, "syscall")).value_or("");
   const auto words = split_words(text, " \n");
-  Call call;
+  Call call{.running = text.starts_with("running")};
   if (words.size() <= call.arguments.size()) return call;
   call.number = to_number<long>(words[0]).value_or(-1);
   for (size_t i = 0; i < call.arguments.size(); ++i) {
@@ -80,7 +81,7 @@ Demand demand_of(pid_t process, dev_t terminal) {
   const Call call = call_of(process);
   if (call.number == SYS_read && is_terminal(static_cast<int>(call.arguments[0])))
     return {call.arguments[2]};
-  return {0, std::ranges::any_of(polled_for_input(process, call), is_terminal)};
+  return {0, std::ranges::any_of(polled_for_input(process, call), is_terminal), call.running};
 }
 
 }  // namespace lb::remote

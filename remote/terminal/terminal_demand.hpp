@@ -10,6 +10,7 @@ namespace lb::remote {
 struct Demand {
   size_t reading = 0;    // the size of the read that it is blocked in
   bool polling = false;  // it waits in poll or select for the terminal, among other things
+  bool running = false;
 };
 
 // Nothing, if the kernel does not let this process look.

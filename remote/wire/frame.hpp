@@ -35,6 +35,9 @@ enum class FrameKind {
   kBusy,
 };
 
+// The stream of a signal says whom it is for.
+enum SignalTarget { kToTask, kToGroup, kToForeground };
+
 struct Frame {
   FrameKind kind = FrameKind::kData;
   int stream = 0;

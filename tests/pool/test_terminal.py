@@ -143,6 +143,32 @@ class Terminal(PoolTest):
         self.expect("status 130")
         wait_until(lambda: not state_of(child), "the child has ended")
 
+    def test_keys_reach_the_foreground_job_of_a_remote_shell(self):
+        self.open("-i")
+        self.command("PS1='FAR '' ' LB_ON=n2 dash -i")
+        for name, key, shown in (("first", CONTROL_C, "FAR  "), ("second", CONTROL_Z, "Stopped")):
+            self.expect("FAR  ")
+            self.type(f"sh -c 'echo $$ >{name}; exec sleep 600'\n")
+            job = self.pool.read_pid(name)
+            self.type(key)
+            self.expect(shown)
+            self.type("\n")
+        self.assertEqual(state_of(job), "T")
+        os.kill(job, signal.SIGKILL)
+
+    def test_a_job_that_began_in_the_background_gets_the_modes_of_the_foreground(self):
+        self.open("-i")
+        os.mkfifo(self.work / "go")
+        self.command("{ read x <go; LB_ON=n2 sh -c 'echo $$ >pid; cat; stty -a'; } &")
+        self.expect("READY ")
+        (self.work / "go").write_text("\n")
+        task = self.pool.read_pid("pid")
+        wait_until(lambda: state_of(task) == "T", "it is stopped for reading")
+        self.type("until jobs >list; grep -q Stopped list; do sleep 0.01; done; fg\n")
+        wait_until(lambda: state_of(task) != "T", "it runs in the foreground")
+        self.type(CONTROL_D)
+        self.assertIn(" icanon ", self.expect("extproc"))
+
     def test_control_z_bg_and_fg(self):
         self.open("-i")
         # It waits without forking: a shell that is caught in vfork cannot stop, on any machine.
