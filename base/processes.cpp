@@ -1,5 +1,6 @@
 #include "base/processes.hpp"
 
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 
 #include <csignal>
@@ -79,5 +80,21 @@ void kill_session(pid_t session) {
 }
 
 Fd open_process(pid_t pid) { return Fd(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))); }
+
+bool is_known_to_have_failed(pid_t pid, int process) {
+  // The kernel's pidfd_info, PIDFD_INFO_EXIT and PIDFD_GET_INFO, which Debian 12's headers lack.
+  constexpr uint64_t kExit = 8;
+  struct Info {
+    uint64_t mask = kExit;
+    uint32_t identities[13]{};
+    int32_t status = 0;
+  } info;
+  constexpr size_t kExitCodeField = 49;  // after the name
+  const std::string text = read_file(proc_path(pid, "stat")).value_or("");
+  const auto fields = split_words(std::string_view(text).substr(text.rfind(')') + 1), " \n");
+  if (fields.size() > kExitCodeField && fields[0] == "Z") return fields[kExitCodeField] != "0";
+  return ::ioctl(process, _IOWR(0xFF, 11, Info), &info) == 0 && (info.mask & kExit) != 0 &&
+         info.status != 0;
+}
 
 }  // namespace lb

@@ -33,5 +33,7 @@ std::vector<pid_t> descendants_of(pid_t ancestor);
 void kill_session(pid_t session);
 // Becomes readable when the process ends.
 Fd open_process(pid_t pid);
+// Of another's child that has ended. Once that is reaped, only Linux 6.15 and later can tell.
+bool is_known_to_have_failed(pid_t pid, int process);
 
 }  // namespace lb

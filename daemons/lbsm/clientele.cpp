@@ -49,10 +49,10 @@ void Clientele::on_start(Session& session, pid_t pid, const Ticket& ticket,
 void Clientele::follow_local(pid_t pid, const Ticket& ticket, const planner::Task& task,
                              Clock::time_point started) {
   const uint32_t hash = planner::short_hash(task.words[0], std::span(task.words).subspan(1));
-  const auto on_end = [this, ticket, hash](const LocalTask::Ending& ending) {
+  const auto on_end = [this, ticket, hash](const Ending& ending) {
     const Ledger::Entry* entry = scheduler_.ledger().find(ticket);
     // No task uses more CPU time than has passed, unless it is too long to count here anyway.
-    if (entry != nullptr && ending.usage &&
+    if (entry != nullptr && ending.usage && (!ending.failed || entry->profile.input_bytes == 0) &&
         static_cast<double>(ending.usage->wall_us) < kTooShort * 1e6)
       handlers_.on_brief_task(hash, entry->profile.input_bytes);
     local_tasks_.erase(ticket);
@@ -74,10 +74,10 @@ void Clientele::on_activity(Session& session, const Activity& activity) {
     scheduler_.on_activity(*found->second.task, activity, Clock::now());
 }
 
-void Clientele::on_done(Session& session, const wire::Usage& usage) {
+void Clientele::on_done(Session& session, const Ending& ending) {
   const auto found = clients_.find(&session);
   if (found == clients_.end() || !found->second.task) return;
-  end(*std::exchange(found->second.task, std::nullopt), {usage});
+  end(*std::exchange(found->second.task, std::nullopt), ending);
 }
 
 void Clientele::on_hangup(Session& session) {
@@ -90,8 +90,8 @@ void Clientele::on_hangup(Session& session) {
   if (held_slot) handlers_.on_change();
 }
 
-void Clientele::end(const Ticket& ticket, const LocalTask::Ending& ending) {
-  const auto lesson = scheduler_.on_end(ticket, Clock::now(), ending.usage, ending.doubt_us);
+void Clientele::end(const Ticket& ticket, const Ending& ending) {
+  const auto lesson = scheduler_.on_end(ticket, Clock::now(), ending);
   handlers_.on_change();
   if (lesson) handlers_.on_lesson(*lesson);
 }

@@ -27,7 +27,7 @@ class Clientele {
   void on_start(Session& session, pid_t pid, const Ticket& ticket, const planner::Task& task,
                 Clock::time_point started);
   void on_activity(Session& session, const Activity& activity);
-  void on_done(Session& session, const wire::Usage& usage);
+  void on_done(Session& session, const Ending& ending);
   void on_hangup(Session& session);
   // A stopped process cannot take its turn, and must not keep it from the next.
   void pass_over_stopped();
@@ -42,7 +42,7 @@ class Clientele {
   };
 
   void forget_job(Client& client);
-  void end(const Ticket& ticket, const LocalTask::Ending& ending);
+  void end(const Ticket& ticket, const Ending& ending);
   void follow_local(pid_t pid, const Ticket& ticket, const planner::Task& task,
                     Clock::time_point started);
 

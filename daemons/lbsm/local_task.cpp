@@ -1,5 +1,7 @@
 #include "daemons/lbsm/local_task.hpp"
 
+#include "base/processes.hpp"
+
 namespace lb::daemons {
 namespace {
 
@@ -11,13 +13,21 @@ uint64_t microseconds_since(Clock::time_point time) {
 
 LocalTask::LocalTask(EventLoop& loop, pid_t pid, Fd process, Clock::time_point started,
                      Handlers handlers)
-    : started_(started),
+    : pid_(pid),
+      process_(process.get()),
+      started_(started),
       handlers_(std::move(handlers)),
       probe_(pid),
-      end_(loop, std::move(process), [this] { std::function(handlers_.on_end)(ending()); }),
+      end_(loop, std::move(process), [this] { on_end(); }),
       timer_(loop) {
   end_.await_input();
   look_when_due();
+}
+
+void LocalTask::on_end() {
+  Ending seen = ending();
+  seen.failed = is_known_to_have_failed(pid_, process_);
+  std::function(handlers_.on_end)(seen);
 }
 
 void LocalTask::look_when_due() {
@@ -31,7 +41,7 @@ void LocalTask::look() {
   if (news) handlers_.on_activity(*news);
 }
 
-LocalTask::Ending LocalTask::unseen(Clock::time_point started) {
+Ending LocalTask::unseen(Clock::time_point started) {
   // After longer than this, it is lbsm that was slow.
   constexpr uint64_t kLongestUnseen = 40'000;
   const uint64_t wall_us = microseconds_since(started);
@@ -40,7 +50,7 @@ LocalTask::Ending LocalTask::unseen(Clock::time_point started) {
 }
 
 // Since the last look, it is taken to have gone on as before.
-LocalTask::Ending LocalTask::ending() const {
+Ending LocalTask::ending() const {
   if (peak_kb_ == 0) return unseen(started_);
   const Activity& seen = probe_.seen();
   const uint64_t wall_us = microseconds_since(started_);

@@ -2,7 +2,7 @@
 
 #include "base/activity.hpp"
 #include "daemons/common/event_loop.hpp"
-#include "remote/wire/query.hpp"
+#include "daemons/policy/costs.hpp"
 
 namespace lb::daemons {
 
@@ -10,10 +10,6 @@ namespace lb::daemons {
 // it used can only be pieced together from looks at it.
 class LocalTask {
  public:
-  struct Ending {
-    std::optional<wire::Usage> usage;
-    uint64_t doubt_us = 0;  // of the CPU time
-  };
   struct Handlers {
     std::function<void(const Activity&)> on_activity;
     std::function<void(Ending)> on_end;  // may destroy the LocalTask
@@ -26,10 +22,13 @@ class LocalTask {
   static Ending unseen(Clock::time_point started);
 
  private:
+  void on_end();
   void look();
   void look_when_due();
   Ending ending() const;
 
+  pid_t pid_;
+  int process_;  // which end_ owns
   Clock::time_point started_;
   Handlers handlers_;
   ActivityProbe probe_;

@@ -125,7 +125,8 @@ class SendManager {
                                        busy->head.number<uint64_t>(2)});
     } else if (const wire::Section* done = message.find("DONE")) {
       scheduler_.budget().note_cost(std::chrono::microseconds(done->head.number<uint32_t>(3)));
-      clientele_.on_done(session, wire::read_usage(done->head));
+      clientele_.on_done(
+          session, {wire::read_usage(done->head), 0, done->head.size() > 4 && done->head.flag(4)});
     } else if (message.find("STAT") != nullptr) {
       reply.add("STAT", scheduler_.candidates());
       reply.add("QUEU", scheduler_.waiting());

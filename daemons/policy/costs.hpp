@@ -19,6 +19,13 @@ struct Profile {
   std::vector<planner::Amount> amounts;  // only then
 };
 
+// What is known of a run that is over.
+struct Ending {
+  std::optional<wire::Usage> usage;
+  uint64_t doubt_us = 0;  // of the CPU time
+  bool failed = false;
+};
+
 struct Lesson {
   Profile profile;
   wire::Usage usage;  // as on the origin's CPU

@@ -99,7 +99,9 @@ std::string Scheduler::reason_to_keep(const Inquiry& inquiry, size_t task, bool 
   // Without a file to measure, one short run says little of the next.
   const Demand& demand = inquiry.tasks[task].demand;
   const bool is_sure = demand.steady && asked.input_bytes > 0;
-  return is_sure && demand.work < kTooShort ? "too short to gain" : "";
+  // Were they all as short as they seem, they would not pile up.
+  const bool piles_up = background && machines_.origin().awake() > 2 * machines_.origin().slots();
+  return is_sure && demand.work < kTooShort && !piles_up ? "too short to gain" : "";
 }
 
 // A name means this machine's own program of that name if it has one, and not a user's ./sort.
@@ -142,8 +144,8 @@ void Scheduler::on_activity(const Ticket& ticket, const Activity& activity, Inst
   if (entry != nullptr && activity.awake) sleepers_to_come_.erase(entry->shape);
 }
 
-std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now,
-                                        std::optional<wire::Usage> usage, uint64_t doubt_us) {
+std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now, const Ending& ending) {
+  auto [usage, doubt_us, failed] = ending;
   const Ledger::Entry* found = ledger_.find(ticket);
   if (found == nullptr) return std::nullopt;
   const auto expected = usage && doubt_us > 0 ? costs_.estimate(found->profile) : std::nullopt;
@@ -163,6 +165,15 @@ std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now,
   if (!usage || entry.movable) return std::nullopt;
   if (const Machine* machine = machines_.find(entry.machine))
     usage->cpu_us = static_cast<uint64_t>(static_cast<double>(usage->cpu_us) * machine->speed());
+  // A run that was cut short says only that a whole one takes longer. Of a local one that is not
+  // always known, so there a surprise is taken for it.
+  constexpr double kSurprise = 10;
+  const Demand demand = expected_demand(costs_, entry.profile, entry.eligible);
+  const bool is_local = entry.machine == machines_.origin().name();
+  const double least = failed                      ? demand.work
+                       : is_local && demand.steady ? demand.work / kSurprise
+                                                   : 0;
+  if (static_cast<double>(usage->cpu_us) < least * 1e6) return std::nullopt;
   learn(entry.profile, *usage);
   return Lesson{entry.profile, *usage};
 }

@@ -50,9 +50,8 @@ class Scheduler {
   // The task now runs on `task.machine`, until on_end().
   void on_start(const Ticket& ticket, const planner::Task& task, Instant now);
   void on_activity(const Ticket& ticket, const Activity& activity, Instant now);
-  // The CPU time may be off by `doubt_us`. Returns what has been learnt from it, if anything.
-  std::optional<Lesson> on_end(const Ticket& ticket, Instant now,
-                               std::optional<wire::Usage> usage = {}, uint64_t doubt_us = 0);
+  // Returns what has been learnt from it, if anything.
+  std::optional<Lesson> on_end(const Ticket& ticket, Instant now, const Ending& ending = {});
   void on_tick(Instant now);
   // Where the query's one task should be, unless it is not known where it is. `chance` is uniform
   // from 0 to 1.

@@ -1,6 +1,7 @@
 // From a query to the policy, and from its choice to the ledger and the reply.
 #include "daemons/policy/scheduler.hpp"
 #include "planner/signature.hpp"
+#include "remote/files/programs.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -12,6 +13,14 @@ std::string objection_of(const Inquiry& inquiry, size_t task, const Machine& mac
   return objection
              ? objection(machine.name(), machine.load(), inquiry.query.graph.tasks[task].words)
              : "";
+}
+
+double bytes_written(const planner::Task& task, const Demand& demand) {
+  constexpr double kUnpackedBytesPerSecond = 100e6;
+  const auto input = static_cast<double>(demand.input_bytes);
+  if (remote::decompresses(task.words))
+    return std::max(input, demand.work * kUnpackedBytesPerSecond);
+  return input > 0 ? input : demand.work * kGuessedBytesPerSecond;
 }
 
 }  // namespace
@@ -45,10 +54,8 @@ Job Scheduler::job_of(const Inquiry& inquiry, Instant now) const {
   };
   for (const auto& [writer, reader] : graph.communication) {
     if (graph.tasks[writer].later || graph.tasks[reader].later) continue;
-    const Demand& demand = inquiry.tasks[writer].demand;
     job.pipes.push_back({index_of(writer), index_of(reader),
-                         demand.input_bytes > 0 ? static_cast<double>(demand.input_bytes)
-                                                : demand.work * kGuessedBytesPerSecond});
+                         bytes_written(graph.tasks[writer], inquiry.tasks[writer].demand)});
   }
   job.may_use = [this, &inquiry, members = std::move(members), now](size_t task,
                                                                     const Machine& machine) {

@@ -157,7 +157,7 @@ class Simulation {
     agenda_.after(delay, [this, task, usage] {
       fates_[task].ended = now();
       ++finished_;
-      scheduler_of(task).on_end(ticket_of(task), instant(), usage);
+      scheduler_of(task).on_end(ticket_of(task), instant(), {usage});
       admit(scheduler_of(task));
     });
   }

@@ -118,9 +118,12 @@ void Job::ask_for_placements() {
 }
 
 std::optional<wire::Message> Job::await_turn() {
-  if (caller_.note_waiting) caller_.note_waiting(true);
-  auto placements = line_.await_turn(query_, caller_.pid);
-  if (caller_.note_waiting) caller_.note_waiting(false);
+  Siblings none{};
+  Siblings& siblings = caller_.siblings != nullptr ? *caller_.siblings : none;
+  ++siblings.arrivals;
+  ++siblings.waiting;
+  auto placements = line_.await_turn(query_, caller_.pid, siblings);
+  --siblings.waiting;
   return placements;
 }
 

@@ -104,7 +104,7 @@ wire::Verdict Job::conclude(Stage& stage, Offer& offer, wire::Launch launch,
   line_.announce(query_.job, stage.task, placed_task(stage));
   stand_in_for({stage.machine, caller_, stage.command.argv, std::move(stage.request->claims),
                 std::move(launch), answer.started, plumbing, line_.fd(),
-                [&](const wire::Usage& usage) { line_.report(usage); },
+                [&](const wire::Usage& usage, bool failed) { line_.report(usage, failed); },
                 [&](const Activity& activity) { line_.report(activity); }},
                std::move(offer.take_channels()[0]), signals);
 }

@@ -6,7 +6,7 @@
 
 namespace lb::remote {
 
-void PoolView::update(std::string_view lb_dir, bool is_background) {
+void PoolView::update(std::string_view lb_dir, bool is_background, const Siblings* jobs) {
   // Shorter than `lbc up` takes, so a script that starts a pool finds it at its next command.
   constexpr wire::Milliseconds kLifetime{20};
   // A background job may first get a CPU long after its shell has looked.
@@ -20,7 +20,10 @@ void PoolView::update(std::string_view lb_dir, bool is_background) {
   }
   read_at_ = now;
   machine_ = MachineDir::serving(folder_);
-  board_ = NoticeBoard::parse(machine_ ? read_file(machine_->eligible_list()).value_or("") : "");
+  const auto text = machine_ ? read_file(machine_->eligible_list()) : std::nullopt;
+  // The board is gone while the LBSM restarts, and new jobs must not overtake those that wait.
+  if (text || !machine_ || jobs == nullptr || !jobs->have_queue())
+    board_ = NoticeBoard::parse(text.value_or(""));
 }
 
 std::vector<std::string> PoolView::machine_names() const {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "remote/client/notice_board.hpp"
+#include "remote/client/siblings.hpp"
 #include "remote/pool/machine_dir.hpp"
 #include "remote/wire/socket.hpp"
 
@@ -13,7 +14,7 @@ namespace lb::remote {
 class PoolView {
  public:
   // `lb_dir` is the present value of LB_DIR.
-  void update(std::string_view lb_dir, bool is_background = false);
+  void update(std::string_view lb_dir, bool is_background = false, const Siblings* jobs = nullptr);
 
   const std::optional<MachineDir>& machine() const { return machine_; }
   // Of those whose load is known. This one does ask the LIM.

@@ -85,17 +85,17 @@ wire::Message SendManagerLine::envelope() const {
   return {{wire::kUser, dir_.machine()}, {wire::kSendManager, dir_.machine()}};
 }
 
-std::optional<wire::Message> SendManagerLine::await_turn(const wire::Query& query, pid_t script) {
+std::optional<wire::Message> SendManagerLine::await_turn(const wire::Query& query, pid_t script,
+                                                         Siblings& siblings) {
   wire::Message message = query_message(dir_.machine(), query);
   message.add("QUEU", script);
   std::optional<WaitingMark> mark;
-  size_t slots = 1;
   while (true) {
     auto reply = ask(dir_, channel_, message);
     while (reply && reply->find("AGAN") != nullptr) reply = channel_.receive();
     if (reply && reply->find("WAIT") != nullptr) {
       if (!mark) mark.emplace();
-      slots = to_number<uint16_t>(reply->value("WAIT")).value_or(1);
+      siblings.slots = to_number<uint16_t>(reply->value("WAIT")).value_or(1);
       reply = wait_for_grant();
     }
     // The turn has been taken back, since this process was stopped when it came.
@@ -104,7 +104,9 @@ std::optional<wire::Message> SendManagerLine::await_turn(const wire::Query& quer
     if (reply && error == nullptr) return reply;
     channel_ = {};
     // One that has too many connections is as good as lost.
-    if (!mark && error != nullptr && error->head.word(0) == wire::kUnreached) mark.emplace();
+    const bool is_full = error != nullptr && error->head.word(0) == wire::kUnreached;
+    if (!mark && (is_full || (error == nullptr && siblings.have_queue(1)))) mark.emplace();
+    const size_t slots = std::max<size_t>(siblings.slots, 1);
     if (!mark || wait_at_gate(dir_, slots, [&] { return is_there(dir_); })) return std::nullopt;
     if (error != nullptr) ::poll(nullptr, 0, kPatience.count());
   }
@@ -137,10 +139,10 @@ void SendManagerLine::report(const Activity& activity) {
   tell(wire::encode(message));
 }
 
-void SendManagerLine::report(const wire::Usage& usage) {
+void SendManagerLine::report(const wire::Usage& usage, bool failed) {
   wire::Message message = envelope();
   message.add("DONE", wire::usage_line(usage).words_from(0),
-              std::min<clock_t>(std::clock(), CLOCKS_PER_SEC));
+              std::min<clock_t>(std::clock(), CLOCKS_PER_SEC), failed);
   tell(wire::encode(message));
   channel_ = {};
 }

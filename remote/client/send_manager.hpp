@@ -3,6 +3,7 @@
 
 #include "base/activity.hpp"
 #include "remote/client/command.hpp"
+#include "remote/client/siblings.hpp"
 #include "remote/pool/machine_dir.hpp"
 #include "remote/wire/channel.hpp"
 #include "remote/wire/query.hpp"
@@ -27,12 +28,14 @@ class SendManagerLine {
   void avoid(std::span<const int> descriptors) { channel_.avoid(descriptors); }
 
   // Returns the placements when the job may start, which may be much later. No value if it is to
-  // run here since there is no LBSM; if one was lost, that too comes only when there is room.
-  std::optional<wire::Message> await_turn(const wire::Query& query, pid_t script);
+  // run here since there is no LBSM; if one was lost while jobs waited, that too comes only when
+  // there is room.
+  std::optional<wire::Message> await_turn(const wire::Query& query, pid_t script,
+                                          Siblings& siblings);
   // This process now is, or stands for, a task on `task.machine`.
   void announce(const std::string& job, size_t number, planner::Task task);
   void report(const Activity& activity);
-  void report(const wire::Usage& usage);
+  void report(const wire::Usage& usage, bool failed);
 
  private:
   std::optional<wire::Message> wait_for_grant();

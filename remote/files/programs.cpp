@@ -178,6 +178,13 @@ std::vector<std::string> helpers_of(Argv argv) {
   return helpers;
 }
 
+bool decompresses(Argv argv) {
+  const std::string_view program = base_name(argv[0]);
+  return family_of(program) == Family::kCompressor &&
+         (program.ends_with("cat") || program.find("un") != std::string_view::npos ||
+          has_flag(argv, 'd', "--decompress"));
+}
+
 bool shows_local_time(Argv argv) {
   return is_compiler(argv[0]) ||
          (contains(kGzip, base_name(argv[0])) && has_flag(argv, 'l', "--list"));

@@ -34,6 +34,7 @@ Use use_of_operands(Argv argv);
 std::vector<std::string> name_lists(Argv argv);
 // The programs that it looks for in PATH.
 std::vector<std::string> helpers_of(Argv argv);
+bool decompresses(Argv argv);
 bool shows_local_time(Argv argv);
 
 }  // namespace lb::remote

@@ -9,14 +9,15 @@
 
 namespace lb::remote {
 
+struct Siblings;
+
 // The program on whose behalf commands are placed.
 struct Caller {
   std::string name;  // with which messages begin
   pid_t pid = 0;     // the process whose descendants make up its pipelines
   // May take over from fail_pipeline(), whose reason it gets; true if it has.
   std::function<bool(std::string_view)> intercept;
-  // Told in a background job's process when that begins to wait for its turn, and when it ends.
-  std::function<void(bool waits)> note_waiting;
+  Siblings* siblings = nullptr;
 };
 
 // "CALLER: COMMAND: TEXT" on a line.

@@ -87,7 +87,7 @@ class StandIn {
     if (frame.kind == FrameKind::kExit) {
       status_ = number;
       if (ends_.terminal() != nullptr) ends_.terminal()->task_ended();
-      if (task_.report) task_.report(wire::read_usage(wire::prose(frame.payload)));
+      if (task_.report) task_.report(wire::read_usage(wire::prose(frame.payload)), number != 0);
     }
   }
 

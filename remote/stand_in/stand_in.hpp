@@ -21,7 +21,7 @@ struct RemoteTask {
   wire::Started started;
   Plumbing plumbing;
   int spared = -1;  // a descriptor that `report` needs
-  std::function<void(const wire::Usage&)> report;
+  std::function<void(const wire::Usage&, bool failed)> report;
   std::function<void(const Activity&)> progress;  // may be empty
 };
 

@@ -8,7 +8,9 @@ void Line::add(std::span<const std::string> words) {
 
 const std::string& Line::word(size_t index) const {
   if (index >= words_.size()) {
-    throw Error("the line " + in_quotes(join_words(words_)) + " has too few words");
+    throw Error(words_.empty()
+                    ? "a keyword or line lacks the words that must follow"
+                    : "the line " + in_quotes(join_words(words_)) + " has too few words");
   }
   return words_[index];
 }

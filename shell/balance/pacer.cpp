@@ -31,23 +31,17 @@ Milliseconds time_for_each(double waiting, double sending_ms) {
 }  // namespace
 
 Pacer::~Pacer() {
-  if (counts_ != nullptr) ::munmap(counts_, sizeof *counts_);
-}
-
-void Pacer::note_waiting(bool waits) const {
-  if (counts_ == nullptr) return;
-  counts_->arrivals += waits ? 1 : 0;
-  counts_->waiting += waits ? 1 : -1;
+  if (siblings_ != nullptr) ::munmap(siblings_, sizeof *siblings_);
 }
 
 bool Pacer::keep_pace(size_t running_jobs, uint64_t sending_ms) {
-  if (counts_ == nullptr) {
-    void* memory =
-        ::mmap(nullptr, sizeof *counts_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (siblings_ == nullptr) {
+    void* memory = ::mmap(nullptr, sizeof *siblings_, PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) return false;
-    counts_ = new (memory) Counts{};
+    siblings_ = new (memory) remote::Siblings{};
   }
-  if (const uint32_t arrivals = counts_->arrivals; arrivals != arrivals_seen_) {
+  if (const uint32_t arrivals = siblings_->arrivals; arrivals != arrivals_seen_) {
     arrivals_seen_ = arrivals;
     jobs_to_pace_ = kLikeTheLast;
   }
@@ -56,8 +50,7 @@ bool Pacer::keep_pace(size_t running_jobs, uint64_t sending_ms) {
   if (++in_batch_ < kBatch) return false;
   in_batch_ = 0;
   while (true) {
-    // One that was killed while it waited is never counted out.
-    const double waiting = std::min<double>(counts_->waiting, static_cast<double>(running_jobs));
+    const double waiting = std::min<double>(siblings_->waiting, static_cast<double>(running_jobs));
     const Milliseconds left = kBatch * time_for_each(waiting, static_cast<double>(sending_ms)) -
                               (Clock::now() - batch_began_);
     const auto nap = static_cast<int>(std::min(left, kLongestNap).count());

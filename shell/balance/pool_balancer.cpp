@@ -74,12 +74,9 @@ class PoolBalancer final : public Balancer {
 
   std::unique_ptr<Dispatch> place(std::span<const Step> steps, bool beneath_ampersand) override {
     const auto& machine = pool(beneath_ampersand).machine();
-    auto job =
-        remote::Job::place(machine,
-                           {.name = steps[0].location,
-                            .pid = shell_,
-                            .note_waiting = [this](bool waits) { pacer_.note_waiting(waits); }},
-                           commands_of(steps, view_.board()), beneath_ampersand);
+    auto job = remote::Job::place(
+        machine, {.name = steps[0].location, .pid = shell_, .siblings = pacer_.siblings()},
+        commands_of(steps, view_.board()), beneath_ampersand);
     return job ? std::make_unique<PoolDispatch>(std::move(job)) : nullptr;
   }
 
@@ -103,8 +100,9 @@ class PoolBalancer final : public Balancer {
 
  private:
   // Whether the last of these stages is known to be too short to gain. A mistake about a background
-  // job would be made for its whole loop, so there only the files that it names are believed.
+  // job would be made for its whole loop, so there only small files that it names are believed.
   bool is_brief(std::span<const Glimpse> stages, bool beneath_ampersand) const {
+    constexpr uint64_t kSmallFile = 256 << 10;
     const Glimpse& last = stages.back();
     const auto& notices = view_.board().brief;
     if (notices.empty() || last.is_traced) return false;
@@ -112,14 +110,14 @@ class PoolBalancer final : public Balancer {
     if (notice == notices.end()) return false;
     for (auto stage = stages.rbegin(); stage != stages.rend() && !stage->argv.empty(); ++stage) {
       if (const uint64_t bytes = remote::input_size(stage->argv, stage->is_redirected))
-        return bytes <= notice->second.most_bytes;
+        return bytes <= notice->second.most_bytes && (!beneath_ampersand || bytes <= kSmallFile);
       if (beneath_ampersand) return false;
     }
     return notice->second.unsized;
   }
 
   const remote::PoolView& pool(bool beneath_ampersand = false) {
-    view_.update(variable_("LB_DIR"), beneath_ampersand);
+    view_.update(variable_("LB_DIR"), beneath_ampersand, pacer_.siblings());
     return view_;
   }
 

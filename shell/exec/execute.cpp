@@ -107,6 +107,7 @@ bool has_own_status(Kind kind) {
   shell.set_line(command.line);
   Redirections redirections(shell);
   if (!redirections.apply(command.redirections)) return std::nullopt;
+  if (&command == shell.job_body) redirections.make_permanent();
   return run_compound(shell, command, then);
 }
 

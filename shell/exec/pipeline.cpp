@@ -106,6 +106,10 @@ Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
     if (!is_started && fork_into(shell, job, role)) {
       next.read.reset();
       if (result) *result = {};
+      const bool is_lone_compound = stages.size() == 1 && command.kind != Command::Kind::Simple;
+      if (role == Role::Background &&
+          (is_lone_compound || shell.options.as_bash || shell.options.interactive))
+        shell.job_body = stages[i];
       Stage{*stages[i], expanded, i, dispatch.get()}.run(shell, std::move(input),
                                                          std::move(next.write));
     }

@@ -98,7 +98,8 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
   if (shell.options.xtrace) {
     trace_command(shell, command.assignments, fields.view(), redirections.original_stderr());
   }
-  if (name->builtin && !name->function.body && is_bare_exec(fields.view()))
+  if ((name->builtin && !name->function.body && is_bare_exec(fields.view())) ||
+      (&command == shell.job_body && (name->builtin || name->function.body)))
     redirections.make_permanent();
   shell.unredirected_stderr = redirections.original_stderr();
   return run_named(shell, command, *name, fields, then);

@@ -137,6 +137,9 @@ struct Shell {
   bool reads_pipeline = false;  // this is a stage with another before it
   bool controls_jobs = false;   // unlike the option, this does not pass to a subshell
   bool beneath_ampersand = false;
+  // What this background process was forked for. Its redirections are never undone, or else the
+  // saved descriptors would keep a reader of the shell's own output waiting.
+  const parser::Command* job_body = nullptr;
   const Upcoming* after_ampersand = nullptr;  // what the shell that forked this one goes on with
   // The lists among the operands of the declaration that is running.
   std::span<std::pair<const std::string*, ArrayValues>> array_operands;

@@ -5,7 +5,7 @@ import re
 import signal
 import unittest
 
-from harness import SANITIZED, LoopbackPool, PoolTest, finish, kill_and_wait, stopped, wait_until
+from harness import SANITIZED, LoopbackPool, PoolTest, finish, kill_and_wait, state_of, stopped, wait_until
 
 # Notes that it has started, and spins until a file is there.
 SPINNER = """#!/bin/sh
@@ -153,6 +153,27 @@ class Waiting(PoolTest):
         self.release()
         self.assert_ends(shell)
 
+    def test_jobs_that_come_while_the_lbsm_is_away_do_not_overtake_those_that_wait(self):
+        for ending in (signal.SIGKILL, signal.SIGTERM):
+            with self.subTest(ending):
+                os.mkfifo(self.work / "more")
+                shell = self.spawn("""for i in 1 2 3 4 5; do known go $i & done; read x <more
+                                      for i in $(seq 11 40); do known go $i & done; : >forked; wait""")
+                self.await_queue(3)
+                lbsm = self.pool.pid("n1", "lbsm")
+                os.kill(lbsm, ending)
+                wait_until(lambda: state_of(lbsm) is None, "it has ended")
+                (self.work / "more").write_text("\n")
+                wait_until((self.work / "forked").exists, "all have been forked")
+                self.pool.lbc("up")
+                wait_until(lambda: self.waiting() + len(self.started()) == 35, "all have asked")
+                self.assertLess(len(self.started()), 6 + 2 * os.cpu_count())
+                self.release()
+                self.assert_ends(shell)
+                for path in self.work.iterdir():
+                    path.unlink()
+                self.forget()
+
     def test_without_an_lbsm_they_start_here_as_cpus_come_free(self):
         count = 4 + 8 * os.cpu_count()
         shell = self.spawn(f"for i in $(seq {count}); do known go $i & done; wait")
@@ -200,6 +221,24 @@ class Knowledge(PoolTest):
         self.check("LB_ON=n2 /usr/bin/factor -- 6", "6: 2 3\n")
         wait_until(lambda: self.ask("/usr/bin/factor -- 6")[0] == "EXCT", "lbtim knows it")
         self.assertEqual(self.ask("/usr/bin/factor -h")[0], "APRX")
+
+    def test_a_run_that_was_cut_short_does_not_lower_a_cost(self):
+        self.addCleanup(self.pool.restore)
+        self.pool.configure("n1", "tasks", "COMMAND timeout\nCPU 600\nCOMMAND nice\nCPU 0.3")
+        for machine, script in (("n2", "LB_ON=n2 timeout 5 false"), ("n1", "LB_ON=any nice timeout 0.1 sh spin /proc/uptime")):
+            (self.work / "spin").write_text("while :; do :; done")
+            self.assertNotEqual(self.pool.sh(script).returncode, 0, machine)
+        self.check("LB_ON=n2 /usr/bin/factor 4", "4: 2 2\n")
+        wait_until(lambda: self.ask("/usr/bin/factor 4")[0] == "EXCT", "lbtim has heard of a later one")
+        self.assertEqual(self.ask("/usr/bin/timeout 5 false")[1], "600000000")
+        if tuple(map(int, os.uname().release.split(".")[:2])) >= (6, 15):
+            self.assertEqual(self.ask("/usr/bin/nice timeout 0.1 sh spin")[1], "300000")
+
+    def test_a_decompressor_stays_with_its_reader(self):
+        self.check("head -c 30000000 /dev/zero | gzip -1 >big.gz", "")
+        for command in ("zcat big.gz | cksum", "gzip -dc big.gz | sha1sum"):
+            writer, reader = re.findall(r"runs .*on (n\d)", self.trace(command))
+            self.assertEqual(writer, reader)
 
     def test_it_learns_from_local_tasks_and_remembers_after_a_restart(self):
         size = 4_000_000

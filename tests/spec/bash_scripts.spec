@@ -191,3 +191,10 @@ c = s.accept()[0]; c.sendall(c.recv(9).upper())' >port & read -r port <port
 exec 3<>/dev/tcp/127.0.0.1/$port; echo hi >&3; cat <&3; wait
 -- out
 HI
+
+## a function or a stage in the background lets go of the output that it has redirected
+#!/bin/bash
+spin() { until [ -e go ]; do sleep 0.05; done; }
+: "$(spin >/dev/null &)" "$( { spin; } 2>/dev/null | { spin; } >/dev/null &)"; : >go; sleep 0.1; echo ended
+-- out
+ended

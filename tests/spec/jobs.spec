@@ -94,3 +94,11 @@ got
 got
 got
 -- differs dash bash
+
+## a background compound command lets go of the output that it has redirected
+pid=$(while :; do sleep 0.1; done >/dev/null 2>&1 & echo $!); kill "$pid"; echo ended
+{ trap 'echo bye' EXIT; } >file & wait; echo then; cat file
+-- out
+ended
+then
+bye

@@ -62,7 +62,7 @@ struct Burst : Origin {
       if (task.work < 0 || task.done < task.work - 1e-9) return false;
       scheduler.on_end(
           {job}, now,
-          wire::Usage{cpu_us, static_cast<uint64_t>((now - task.started) / 1us), peak_kb});
+          {wire::Usage{cpu_us, static_cast<uint64_t>((now - task.started) / 1us), peak_kb}});
       return true;
     });
     for (auto& [machine, load] : loads) load.busy = std::min(awake[machine], load.ncpus);
@@ -258,7 +258,7 @@ TEST_CASE_METHOD(Burst, "only short jobs are sent ahead, to cover the time betwe
   const Task any{.words = kMine.words, .anywhere = true};
   const std::string machine = place(any);
   now += 1s;
-  scheduler.on_end({"1"}, now, wire::Usage{static_cast<uint64_t>(work * 1e6), 995'000});
+  scheduler.on_end({"1"}, now, {wire::Usage{static_cast<uint64_t>(work * 1e6), 995'000}});
   submit(any, work, 50);
   CHECK(started_on[machine] == (work < 0.1 ? 2 : 1));
 }
@@ -278,7 +278,7 @@ TEST_CASE_METHOD(Burst, "a task's time on the way is not taken for time lost to 
     REQUIRE(place({.words = kMine.words, .anywhere = true}) == "b");
     now += 100ms;
     report(loads);
-    scheduler.on_end({std::to_string(jobs)}, now, wire::Usage{20'000, 20'000});
+    scheduler.on_end({std::to_string(jobs)}, now, {wire::Usage{20'000, 20'000}});
   }
   CHECK(scheduler.machines().find("b")->others() == 0);
 }
