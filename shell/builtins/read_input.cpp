@@ -47,7 +47,10 @@ class Reader {
     while (characters_ < request_.most_characters.value_or(SIZE_MAX) || bytes_missing_ > 0) {
       const size_t start = line_.text.size();
       const std::optional<Result> result = read_part();
-      if (!result) return kTimedOut;
+      if (!result) {
+        shell_.jobs.poll();  // it often stands in for `sleep`
+        return kTimedOut;
+      }
       if (result == Result::Failed) throw system_error("cannot read", kMisuse);
       if (result == Result::End) return kFailure;
       if (result == Result::Interrupted) {

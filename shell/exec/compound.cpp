@@ -110,7 +110,9 @@ Outcome run_if(Shell& shell, const parser::If& clause, Then then) {
 Outcome run_loop(Shell& shell, const parser::Loop& loop) {
   const Override inside(shell.frame.loops, shell.frame.loops + 1);
   Outcome outcome;
-  while (true) {
+  for (uint8_t round = 1;; ++round) {
+    // Built-ins alone may be waiting for a background job to vanish.
+    if (round == 0 && shell.jobs.unfinished() > 0) shell.jobs.poll();
     Outcome condition = run_condition(shell, *loop.condition);
     if (condition.jumps()) {
       if (ends_loop(condition)) return condition;

@@ -127,9 +127,10 @@ Outcome execute(Shell& shell, const Command& command, Then then) {
                       run_simple_command(shell, command.as<parser::SimpleCommand>(), then));
     }
     require_stack(shell);
-    const std::optional<Outcome> outcome = command.redirections.empty()
-                                               ? run_compound(shell, command, then)
-                                               : run_redirected(shell, command, then);
+    const std::optional<Outcome> outcome =
+        command.redirections.empty() || command.kind == Kind::Subshell
+            ? run_compound(shell, command, then)
+            : run_redirected(shell, command, then);
     if (!outcome || has_own_status(command.kind))
       return conclude(shell, command, outcome.value_or(kFailure));
     shell.status = outcome->status;

@@ -84,15 +84,19 @@ std::shared_ptr<const parser::Command> evaluated_command(Shell& shell,
 
 }  // namespace
 
+bool suits_in_place(Shell& shell, const parser::Command& body, const parser::Verdict& verdict) {
+  if (std::exchange(verdict.judged_at, shell.function_changes) != shell.function_changes)
+    verdict.findings = judge(shell, body);
+  return is_allowed(shell, verdict.findings);
+}
+
 std::optional<int> run_in_place(Shell& shell, const parser::Command& body,
                                 const parser::Verdict& verdict, std::string* output) {
   if (const auto evaluated = evaluated_command(shell, body)) {
     require_stack(shell);
     return run_in_place(shell, *evaluated, {}, output);
   }
-  if (std::exchange(verdict.judged_at, shell.function_changes) != shell.function_changes)
-    verdict.findings = judge(shell, body);
-  if (!is_allowed(shell, verdict.findings)) return std::nullopt;
+  if (!suits_in_place(shell, body, verdict)) return std::nullopt;
 
   std::optional<Override<std::map<std::string, std::string>>> remembered;
   if (verdict.findings & kFindsPrograms)

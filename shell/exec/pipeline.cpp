@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "base/words.hpp"
 #include "parser/printer.hpp"
 #include "shell/exec/assignments.hpp"
@@ -71,6 +73,33 @@ Outcome run_in_foreground(Shell& shell, Job job, const Command& command) {
   return wait_in_foreground(shell, job, &shell.computed.pipe_statuses);
 }
 
+// Returns 0, or the status of a failure, which is the subshell's alone.
+int redirect_subshell(Shell& shell, const Command& subshell, Redirections& redirections) {
+  if (subshell.redirections.empty()) return 0;
+  shell.set_line(subshell.line);
+  try {
+    return redirections.apply(subshell.redirections) ? 0 : kFailure;
+  } catch (const Error& error) {
+    return shell.abort(error).status;
+  }
+}
+
+bool leaves_no_trace(const parser::Redirection& redirection) {
+  return !redirection.fd_variable && !redirection.target->has_side_effects();
+}
+
+std::optional<int> run_without_fork(Shell& shell, const parser::Subshell& subshell) {
+  // Under job control it can be stopped, and so has to be a process.
+  if (shell.controls_jobs) return std::nullopt;
+  if (!subshell.redirections.empty() &&
+      !(std::ranges::all_of(subshell.redirections, leaves_no_trace) &&
+        suits_in_place(shell, *subshell.body, subshell.verdict)))
+    return std::nullopt;
+  Redirections redirections(shell);
+  if (const int status = redirect_subshell(shell, subshell, redirections)) return status;
+  return run_in_place(shell, *subshell.body, subshell.verdict, nullptr);
+}
+
 }  // namespace
 
 Job start_job(Shell& shell, const Command& command, Role role, Pipe* result) {
@@ -124,17 +153,17 @@ Outcome run_pipeline(Shell& shell, const Command& pipeline) {
 }
 
 Outcome run_subshell(Shell& shell, const parser::Subshell& subshell, Then then) {
-  // Under job control it can be stopped, and so has to be a process.
-  if (const auto status = shell.controls_jobs
-                              ? std::nullopt
-                              : run_in_place(shell, *subshell.body, subshell.verdict, nullptr))
-    return *status;
+  if (const auto status = run_without_fork(shell, subshell)) return *status;
   Job job;
   if (may_take_over(shell, then)) {
     become_subshell(shell);
   } else if (!fork_into(shell, job, Role::Foreground)) {
     return run_in_foreground(shell, std::move(job), subshell);
   }
+  Redirections redirections(shell);
+  if (const int status = redirect_subshell(shell, subshell, redirections))
+    exit_shell(shell, status);
+  redirections.make_permanent();
   execute_and_exit(shell, *subshell.body);
 }
 

@@ -24,7 +24,9 @@ std::string substitute_process(Shell& shell, const parser::ProcessSubstitution& 
   std::optional<Pipe> pipe = make_high_pipe();
   if (!pipe) throw system_error("cannot make a pipe", kMisuse);
   Fd theirs = std::move(process.reads ? pipe->read : pipe->write);
-  Fd ours(::fcntl((process.reads ? pipe->write : pipe->read).get(), F_DUPFD, kFirstDescriptor));
+  const int end = (process.reads ? pipe->write : pipe->read).get();
+  Fd ours(::fcntl(end, F_DUPFD, kFirstDescriptor));
+  if (!ours) ours.reset(::fcntl(end, F_DUPFD, Descriptors::kFirstPrivate));  // under `ulimit -n`
   if (!ours) throw system_error("cannot make a pipe", kMisuse);
   pipe.reset();
 

@@ -25,6 +25,8 @@ Fd open_file(Shell& shell, const std::string& path, int flags) {
                   : Fd(::open(path.c_str(), flags | O_CLOEXEC, kNewFileMode));
     if (file || errno != EINTR) return file;
     heed_signals(shell);  // opening a named pipe blocks
+    if (const Outcome trapped = run_pending_traps(shell, shell.status); trapped.jumps())
+      throw Error{"", trapped.status, trapped};
   }
 }
 

@@ -57,6 +57,12 @@ bool is_bare_exec(Args args) {
 Outcome run_named(Shell& shell, const SimpleCommand& command, const Symbol& name, Fields& fields,
                   Then then) {
   if (name.function.body) return call_function(shell, name, fields, then);
+  // So that `command program &` leaves no shell between $! and the program.
+  if (then == Then::Exit && name.text == "command" && fields.size() > 1) {
+    const Args rest = fields.view().subspan(1);
+    if (!rest[0].starts_with('-') && !shell.symbols.intern(rest[0]).builtin)
+      return run_external(shell, shell.programs.find(rest[0]), rest, command.redirections, then);
+  }
   if (name.builtin)
     return run_builtin(shell, *name.builtin, fields.view(), is_special(shell, name));
   return run_external(shell, shell.programs.find(name.text), fields.view(), command.redirections,

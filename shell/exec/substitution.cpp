@@ -10,6 +10,22 @@
 namespace lb::shell {
 namespace {
 
+// The command may be waiting for a background job to vanish, so those are reaped meanwhile.
+void read_output(Shell& shell, Job& job, int fd, std::string& text) {
+  const bool has_jobs = shell.jobs.unfinished() > 0;
+  const bool listens = has_jobs && !(shell.traps.caught_signals() & only(SIGCHLD));
+  const SignalBlock block = hold_interrupt();
+  if (listens) shell.traps.set_own(SIGCHLD, Disposition::Catch);
+  do {
+    if (listens) take_pending_signal(~only(SIGCHLD));
+    if (has_jobs) shell.jobs.poll(&job);
+  } while (shell.traps.ending_signal() == 0 &&
+           shell.input.read_rest(text, fd) == LineReader::Result::Interrupted);
+  if (!listens) return;
+  shell.traps.set_own(SIGCHLD, Disposition::Default);
+  take_pending_signal(~only(SIGCHLD));
+}
+
 [[gnu::noinline]] int run_in_children(Shell& shell, const parser::Command& body,
                                       std::string& text) {
   std::optional<Pipe> pipe = make_high_pipe();
@@ -18,12 +34,7 @@ namespace {
   const Override nothing_follows(shell.frame.upcoming, nullptr);
   Job job = start_job(shell, body, Role::Substitution, &*pipe);
   shell.set_line(line);
-  {
-    const SignalBlock block = hold_interrupt();
-    while (shell.traps.ending_signal() == 0 &&
-           shell.input.read_rest(text, pipe->read.get()) == LineReader::Result::Interrupted) {
-    }
-  }
+  read_output(shell, job, pipe->read.get(), text);
   pipe.reset();
   const int status = wait_in_foreground(shell, job).status;
   heed_signals(shell);  // the command must not run with half its words

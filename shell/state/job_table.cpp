@@ -119,11 +119,12 @@ void JobTable::record(pid_t pid, int wait_status) {
   if (now == Job::State::Stopped) make_current(*job);
 }
 
-bool JobTable::poll() {
+bool JobTable::poll(Job* unlisted) {
   int wait_status = 0;
   pid_t pid = 0;
   while ((pid = ::waitpid(-1, &wait_status, WNOHANG | WUNTRACED | WCONTINUED)) > 0) {
-    record(pid, wait_status);
+    const bool has_ended = WIFEXITED(wait_status) || WIFSIGNALED(wait_status);
+    if (!unlisted || !has_ended || !unlisted->record(pid, wait_status)) record(pid, wait_status);
   }
   return pid == 0;
 }

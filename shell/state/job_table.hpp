@@ -39,7 +39,8 @@ class JobTable {
                               const std::string& whereabouts = "");
 
   // Notes what has happened to any child, without waiting. False if there are no children.
-  bool poll();
+  // `unlisted` is a job outside the table, whose ends must not be lost.
+  bool poll(Job* unlisted = nullptr);
   // Until the job, which need not be in the table, has ended, or has stopped under job control.
   // Also returns if one of the signals is caught.
   void wait_for(Job& job, SignalSet giving_up_at);

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 
 namespace lb::shell {
@@ -39,6 +40,7 @@ constexpr int kSignalled = 128;
 struct Error {
   std::string message;
   int status = kFailure;
+  std::optional<Outcome> instead;  // of a trap that has left the command, which is no error
 };
 
 // Gives up a command because of a signal, which needs no message.

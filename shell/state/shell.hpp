@@ -71,6 +71,7 @@ struct Shell {
   void report(std::string_view message);
   // Reports an error that ends a script.
   Outcome abort(const Error& error) {
+    if (error.instead) return *error.instead;
     report(error.message);
     status = error.status;
     return {error.status, error.message.empty() ? Jump::Interrupt : Jump::Abort};

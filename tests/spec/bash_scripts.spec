@@ -198,3 +198,20 @@ spin() { until [ -e go ]; do sleep 0.05; done; }
 : "$(spin >/dev/null &)" "$( { spin; } 2>/dev/null | { spin; } >/dev/null &)"; : >go; sleep 0.1; echo ended
 -- out
 ended
+
+## a job that has ended vanishes during a substitution or a timed read
+#!/bin/bash
+(sleep 0.1; exit 3) & x=$(while [ -d /proc/$! ]; do sleep 0.02; done; echo gone; exit 4); echo $? $x; wait $!; echo $?
+mkfifo p; sleep 0.1 & for i in 1 2 3 4 5 6 7 8 9; do [ -d /proc/$! ] && read -t 0.$i <>p; done; [ -d /proc/$! ] || echo gone
+-- out
+4 gone
+3
+gone
+
+## a subshell's named descriptor is its own, and a process substitution needs no high one
+#!/bin/bash
+(echo ${fd:+set}) {fd}>file; echo ${fd-unset}; ulimit -n 32; cat <(echo a)
+-- out
+set
+unset
+a

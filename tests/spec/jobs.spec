@@ -102,3 +102,13 @@ pid=$(while :; do sleep 0.1; done >/dev/null 2>&1 & echo $!); kill "$pid"; echo 
 ended
 then
 bye
+
+## `command` leaves no shell between $! and the program
+LB_ON=local command sh -c 'echo $$ >pid' & wait; [ "$(cat pid)" = $! ] && echo same
+-- out
+same
+
+## a job that has ended vanishes during a loop of built-ins
+sleep 0.1 & while [ -d /proc/$! ]; do :; done; wait $!; echo $?
+-- out
+0

@@ -151,3 +151,12 @@ echo a >/dev/full || echo failed; printf b >/dev/full || echo failed
 failed
 failed
 -- err cannot write: No space left on device
+
+## a subshell alone holds what it is redirected to
+mkfifo p q; { cat p; echo done >q; } &
+(echo a; exec >&-; read x <q; echo "$x" >result) >p; cat result
+(echo b) 2>/dev/null >missing/file || echo failed
+-- out
+a
+done
+failed

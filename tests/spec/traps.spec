@@ -122,3 +122,20 @@ env --ignore-signal=CHLD "$SH" -c '(exit 3); echo $?; /bin/false; echo $?; trap 
 1
 4
 -- differs dash
+
+## a trap runs while a redirection waits for a named pipe
+mkfifo p
+for command in 'read x <p' 'echo a >p' 'while read x; do :; done <p'; do
+  "$SH" -c "trap 'echo T >&2; exit 3' TERM; (sleep 0.1; kill \$\$) & $command; echo no" 2>&1 | tail -1
+done
+-- out
+T
+T
+T
+
+## and the redirection then goes on waiting
+mkfifo p; trap 'echo a >p &' USR1
+(sleep 0.1; kill -USR1 $$) & read x <p; echo "$x"
+-- out
+a
+-- differs dash
