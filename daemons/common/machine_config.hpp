@@ -32,10 +32,13 @@ template <class Config>
 std::optional<std::string> file_problem(const Loaded<Config>& in_force, const Loaded<Config>& now,
                                         const std::string& consequence) {
   if (!now.problem.empty()) {
-    return now.problem + (in_force.problem.empty() ? "; the old rules hold" : "; " + consequence) +
+    return now.problem + (now.problem.ends_with('?') ? " Meanwhile " : "; ") +
+           (in_force.problem.empty() ? "the old rules hold" : consequence) +
            " until you mend it and run 'lbc reconfig'";
   }
   if (in_force.problem.empty() && in_force.text == now.text) return std::nullopt;
+  if (in_force.path != now.path)
+    return now.path + " is to replace " + in_force.path + "; run 'lbc reconfig'";
   return now.path + " has changed since it was read; run 'lbc reconfig'";
 }
 

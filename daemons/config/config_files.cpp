@@ -77,6 +77,9 @@ class NameCheck {
       const bool is_path = contains(name.text, '/');
       if (is_path && !name.text.starts_with('/'))
         name.place.fail(in_quotes(name.text) + ": write a command's bare name or its full path");
+      if (const auto status = is_path ? status_of(name.text) : std::nullopt;
+          status && S_ISDIR(status->st_mode))
+        name.place.fail(in_quotes(name.text) + " is a folder; each command must be named");
       const std::string folder = is_path ? parent_path(name.text) : "";
       const auto exists = [](const std::string& each) { return own_program(each).has_value(); };
       programs_.try_emplace(folder, "command", exists, [folder] { return programs_in(folder); })
@@ -153,6 +156,29 @@ Loaded<ReceiveConfig> load_receive_config(const std::string& path, uid_t owner) 
 
 Loaded<TaskConfig> load_task_config(const std::string& path, uid_t owner) {
   return load<TaskConfig>(path, owner, parse_task_config);
+}
+
+std::vector<std::string> doubts_about(const ReceiveConfig& config) {
+  std::vector<std::string> doubts;
+  const auto look_at = [&](const std::vector<Name>& names, const std::string& kind, auto exists) {
+    for (const Name& name : names) {
+      if (!exists(name.text))
+        doubts.push_back(name.place.text() + ": there is no " + kind + ' ' + in_quotes(name.text) +
+                         " here");
+    }
+  };
+  for (const RuleGroup& group : config.groups) {
+    if (!group.shared_account) look_at(group.not_users, "user", find_account);
+    look_at(group.local_groups, "group", group_exists);
+    look_at(group.commands, "command", own_program);
+    look_at(group.not_commands, "command", own_program);
+    for (const LoadRange& range : group.remote_load) {
+      if (range.min <= 0) continue;
+      doubts.push_back(range.place.text() + ": " + in_quotes(range.text) +
+                       " admits no first task, since it counts those that are here already");
+    }
+  }
+  return doubts;
 }
 
 std::string config_problem(const std::string& path, uid_t owner) {

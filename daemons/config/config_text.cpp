@@ -80,6 +80,8 @@ void ConfigLine::add_names(std::vector<Name>& names) const {
       place.fail(in_quotes(value) + ": " + keyword +
                  " takes single names; nothing stands for a group, a folder or a variable");
     }
+    if (value.starts_with('-'))
+      place.fail(in_quotes(value) + ": " + keyword + " takes names, and no options");
     names.push_back({value, place});
   }
 }

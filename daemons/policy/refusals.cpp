@@ -26,13 +26,16 @@ void Refusals::remember(const Plea& plea, Refusal kind, std::chrono::seconds upd
     std::chrono::seconds& pause = pauses_[plea.machine];
     pause = std::clamp(2 * pause, std::chrono::seconds(1), kLongestPause);
     holds_until_[key] = now + pause;
+    full_at_[key] = plea.beside;
   }
+  if (kind == Refusal::kSoft) full_at_[key] = std::min(full_at_[key], plea.beside);
 }
 
 bool Refusals::would_refuse(const Plea& plea, Instant now) const {
   const auto holds = [&](Refusal kind) {
     const auto found = holds_until_.find(key_of(plea, kind));
-    return found != holds_until_.end() && found->second > now;
+    return found != holds_until_.end() && found->second > now &&
+           (kind != Refusal::kSoft || plea.beside >= full_at_.at(plea.machine));
   };
   return !holds_until_.empty() &&
          std::ranges::any_of(std::array{Refusal::kHard, Refusal::kSoft, Refusal::kDirectory},

@@ -14,6 +14,7 @@ class Refusals {
     const std::string& user;
     const std::string& directory;
     const std::string& program;
+    size_t beside = 0;  // so many other tasks of this origin
   };
 
   void remember(const Plea& plea, wire::Refusal kind, std::chrono::seconds update_period,
@@ -29,6 +30,8 @@ class Refusals {
 
   std::map<std::string, std::chrono::seconds> pauses_;  // after the last soft refusal
   std::map<std::string, Instant> holds_until_;
+  // A busy machine may have room again as soon as it has fewer of our tasks than this.
+  std::map<std::string, size_t> full_at_;
 };
 
 }  // namespace lb::daemons

@@ -57,9 +57,10 @@ Inquiry Scheduler::examine(wire::Query query, Asker asker, bool background, Inst
   Inquiry inquiry{std::move(query), std::move(asker)};
   const std::vector<Task>& asked = inquiry.query.graph.tasks;
   for (const wire::RefusedSend& refusal : inquiry.query.refusals) {
-    if (machines_.find(refusal.machine) == nullptr) continue;
+    const Machine* machine = machines_.find(refusal.machine);
+    if (machine == nullptr) continue;
     refusals_.remember({refusal.machine, inquiry.asker.user, inquiry.query.directory,
-                        asked[refusal.task].words[0]},
+                        asked[refusal.task].words[0], machine->tenants()},
                        refusal.kind, config_.update_period, now);
   }
   for (size_t i = 0; i < asked.size(); ++i) {

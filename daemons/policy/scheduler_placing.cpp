@@ -73,8 +73,9 @@ bool Scheduler::may_use(const Inquiry& inquiry, size_t task, const Machine& mach
     return refusal.task == task && refusal.machine == machine.name();
   };
   return std::ranges::none_of(query.refusals, is_this) &&
-         !refusals_.would_refuse(
-             {machine.name(), inquiry.asker.user, query.directory, asked.words[0]}, now) &&
+         !refusals_.would_refuse({machine.name(), inquiry.asker.user, query.directory,
+                                  asked.words[0], machine.tenants()},
+                                 now) &&
          objection_of(inquiry, task, machine).empty();
 }
 

@@ -84,6 +84,15 @@ class Loopback(LbcTest):
         rules = pool.dir / "lb.config.receive"
         rules.write_text("LBCONFIG RECEIVE\nMACHINE nl\nNONE\nEND\n")
         self.assertEqual(pool.run(["lbc", "reconfig"]).stderr, f"lbc: n1, n2, n3: {rules}:2: the pool has no machine 'nl'\n")
+        for rule, remark in (("NOTCOMMAND srot", "there is no command 'srot' here"),
+                             ("NOTUSER rooot", "there is no user 'rooot' here"),
+                             ("REMOTELOAD ntasks:1-4", "'ntasks:1-4' admits no first task"),
+                             ("NOTCOMMAND /usr/bin", "'/usr/bin' is a folder")):
+            rules.write_text(f"LBCONFIG RECEIVE\nMACHINE *\n{rule}\nALLUSERS\nALLTIMES\nALLCOMMANDS\nEND\n")
+            for command in (["reconfig"], ["check"], ["check", rules]):
+                result = pool.run(["lbc", *command])
+                self.assertIn(f"{rules}:3: {remark}", result.stderr)
+                self.assertEqual(result.returncode != 0, "folder" in remark)
         rules.write_text("LBCONFIG RECEIVE\nMACHINE n1\nNOEN\nEND\n")
         fault = f"{rules}:3: 'NOEN' is not a rule; did you mean NONE?\n"
         self.assertEqual(pool.run(["lbc", "reconfig"]).stderr, f"lbc: n1, n2, n3: {fault}lbc: nothing was changed\n")

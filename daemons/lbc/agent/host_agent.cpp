@@ -82,6 +82,7 @@ void note_strangers(const MachineDir& dir, wire::Message& reply) {
   const Loaded<ReceiveConfig> receive = machine_receive_config(dir);
   for (const RuleGroup& group : receive.config.groups)
     look_at(group.machines, group.places.at("MACHINE").text());
+  for (const std::string& doubt : doubts_about(receive.config)) reply.section("NOTE").add(doubt);
 }
 
 void check_step(const MachineDir& dir, const Orders& orders, wire::Message& reply) {

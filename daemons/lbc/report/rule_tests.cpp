@@ -30,7 +30,8 @@ int complain(const std::string& problem, bool as_json) {
   return kBadFile;
 }
 
-int approve(const std::string& what, bool as_json) {
+int approve(const std::string& what, const ReceiveConfig& rules, bool as_json) {
+  for (const std::string& doubt : doubts_about(rules)) fmt::print(stderr, "{}\n", printable(doubt));
   const std::string verdict = what + ": no errors";
   as_json ? print_json(Result{verdict}) : fmt::print("{}\n", printable(verdict));
   return 0;
@@ -114,7 +115,7 @@ std::string decision_text(const Decision& decision) {
 int check_file(const std::string& path, bool as_json) {
   if (const std::string problem = config_problem(path, rightful_owner(path)); !problem.empty())
     return complain(problem, as_json);
-  return approve(path, as_json);
+  return approve(path, load_receive_config(path, rightful_owner(path)).config, as_json);
 }
 
 int check_own_files(const std::string& pool, bool as_json) {
@@ -122,7 +123,7 @@ int check_own_files(const std::string& pool, bool as_json) {
   if (!here) return complain("this host is in no pool; name the FILE to check", as_json);
   const std::vector<std::string> problems = file_problems(*here, all_components());
   if (!problems.empty()) return complain(join_words(problems, "; "), as_json);
-  return approve("the files of " + here->machine(), as_json);
+  return approve("the files of " + here->machine(), machine_receive_config(*here).config, as_json);
 }
 
 int test_rules(const std::string& pool, const TestOptions& options, bool as_json) {

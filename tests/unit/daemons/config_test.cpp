@@ -116,6 +116,7 @@ TEST_CASE("mistakes in a receive file") {
       {"NOTCOMMAND python*", "f:3: 'python*': NOTCOMMAND takes whole names"},
       {"NOTCOMMAND /usr/games/", "nothing stands for a group, a folder"},
       {"NOTUSER @students", "nothing stands for a group"},
+      {"NOTCOMMAND sort -R", "f:3: '-R': NOTCOMMAND takes names, and no options"},
       {"ALLTIME", "f:3: 'ALLTIME' is not a rule; did you mean ALLTIMES?"},
       {"UESR ann", "did you mean USER?"},
       {"USER", "f:3: USER needs at least one value"},

@@ -71,6 +71,15 @@ TEST_CASE_METHOD(Origin, "a refusal is remembered as far as it reaches") {
   CHECK(place(any) == "b");
 }
 
+TEST_CASE_METHOD(Origin, "a machine that is full has room again when a task of ours ends there") {
+  const Task any{.words = kXz.words, .anywhere = true};
+  scheduler.on_start({"first", 0}, {.words = kXz.words, .machine = "b"}, now);
+  CHECK(place(any, {{0, "b", Refusal::kSoft}}) == "c");
+  CHECK(burst(any, 3) == Counts{{"c", 3}});
+  scheduler.on_end({"first", 0}, now);
+  CHECK(burst(any, 3) == Counts{{"b", 1}, {"c", 2}});
+}
+
 TEST_CASE_METHOD(Origin, "a machine that keeps refusing is tried less often") {
   const Task any{.words = kXz.words, .anywhere = true};
   for (const auto pause : {1s, 2s, 4s, 8s, 8s}) {
@@ -79,6 +88,7 @@ TEST_CASE_METHOD(Origin, "a machine that keeps refusing is tried less often") {
     CHECK(place(any, {{0, "c", Refusal::kFiles}}) == "a");
     now += 1ms;
     CHECK(place(any, {{0, "c", Refusal::kFiles}}) == "b");
+    scheduler.on_withdrawal(std::to_string(jobs), now);
   }
 }
 
