@@ -39,7 +39,9 @@ bool take_items(std::string_view& text, bool utf8, auto on_range, auto on_class)
       return true;
     }
     if (const auto name = take_named(text, ':')) {
-      on_class(std::wctype(std::string(*name).c_str()));
+      if (*name == "ascii") on_range(0, 127);
+      if (*name == "word") on_range('_', '_');
+      on_class(std::wctype(*name == "word" ? "alnum" : std::string(*name).c_str()));
       continue;
     }
     const char32_t low = take_character(text, utf8);

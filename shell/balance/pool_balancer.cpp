@@ -5,6 +5,7 @@
 #include "remote/client/job.hpp"
 #include "remote/client/pool_view.hpp"
 #include "remote/client/send_manager.hpp"
+#include "remote/files/programs.hpp"
 #include "remote/stand_in/whereabouts.hpp"
 #include "shell/balance/pacer.hpp"
 
@@ -29,7 +30,8 @@ std::vector<remote::CommandStep> commands_of(std::span<const Step> steps,
                  board.may_be_eligible(stage->program)};
       // Output can always be relayed, so such a stage can be promised a pipe that bypasses the
       // origin.
-      if (stage->only_saves_output && step.stages.size() > 1 && &stage == &step.stages.back())
+      if (stage->only_saves_output && step.stages.size() > 1 && &stage == &step.stages.back() &&
+          !remote::leaves_holes(stage->argv))
         command->has_redirections = false;
     }
   }

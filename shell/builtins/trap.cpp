@@ -28,8 +28,10 @@ void list_trap(Shell& shell, int condition, bool even_if_default) {
   const auto* other =
       std::ranges::find(kOtherConditions, condition, &std::pair<int, const char*>::first);
   const std::string name = is_signal(condition) ? signal_name(condition) : other->second;
+  const char* prefix = is_signal(condition) && shell.options.as_bash ? " SIG" : " ";
   if (name.empty() || (!action && !even_if_default)) return;
-  shell.out << "trap -- " << (action ? parser::single_quoted(*action) : "-") << ' ' << name << '\n';
+  shell.out << "trap -- " << (action ? parser::single_quoted(*action) : "-") << prefix << name
+            << '\n';
 }
 
 }  // namespace

@@ -17,8 +17,13 @@ Outcome builtin_unset(Shell& shell, Args args) {
     if (kind == 'f' || falls_to_function) {
       remove_function(shell, symbol);
     } else {
-      unset(shell,
-            kind == 'n' ? Place{&require_variable(shell, name)} : require_place(shell, name));
+      const Place place =
+          kind == 'n' ? Place{&require_variable(shell, name)} : require_place(shell, name);
+      unset(shell, place);
+      // Which is how a bash function hands a value to its caller's caller.
+      if (shell.options.as_bash && !place.has_subscript && shell.frame.locals_mark != SIZE_MAX &&
+          !shell.variables.is_hidden_since(*place.symbol, shell.frame.locals_mark))
+        shell.variables.uncover(*place.symbol, shell.symbols.intern(""));
     }
   }
   shell.symbols.collect_garbage();

@@ -75,7 +75,7 @@ bool fork_into(Shell& shell, Job& job, Role role) {
       role == Role::Substitution && shell.controls_jobs && shell.options.interactive;
   const bool keeps_input =
       shell.options.as_bash &&
-      (shell.reads_pipeline || shell.descriptors.as_it_was(STDIN_FILENO, 0) != STDIN_FILENO);
+      (shell.has_own_input || shell.descriptors.as_it_was(STDIN_FILENO, 0) != STDIN_FILENO);
   shell.input.forked();
   become_subshell(shell);
   if (shared != 0 && is_pending(SIGINT)) die_of(SIGINT);
@@ -94,6 +94,7 @@ bool fork_into(Shell& shell, Job& job, Role role) {
 
 void become_subshell(Shell& shell) {
   shell.in_subshell = true;
+  shell.redirects_for_child = false;
   shell.controls_jobs = false;
   shell.frame.loops = 0;
   shell.running_trap.reset();

@@ -107,7 +107,7 @@ bool has_own_status(Kind kind) {
   shell.set_line(command.line);
   Redirections redirections(shell);
   if (!redirections.apply(command.redirections)) return std::nullopt;
-  if (&command == shell.job_body) redirections.make_permanent();
+  if (&command == shell.job_body) redirections.give_to_process();
   return run_compound(shell, command, then);
 }
 

@@ -40,7 +40,7 @@ struct Stage {
       dispatch->enter(index, redirected);
       descriptors = {inode_of(input), inode_of(output), opened_by(command.redirections)};
     }
-    shell.reads_pipeline |= static_cast<bool>(input);
+    shell.has_own_input |= static_cast<bool>(input);
     if (input && move_descriptor(std::move(input), STDIN_FILENO)) shell.input.own(STDIN_FILENO);
     if (output) move_descriptor(std::move(output), STDOUT_FILENO);
     if (!expanded) execute_and_exit(shell, command);
@@ -77,6 +77,7 @@ Outcome run_in_foreground(Shell& shell, Job job, const Command& command) {
 int redirect_subshell(Shell& shell, const Command& subshell, Redirections& redirections) {
   if (subshell.redirections.empty()) return 0;
   shell.set_line(subshell.line);
+  const Override for_child(shell.redirects_for_child, true);
   try {
     return redirections.apply(subshell.redirections) ? 0 : kFailure;
   } catch (const Error& error) {
@@ -163,7 +164,7 @@ Outcome run_subshell(Shell& shell, const parser::Subshell& subshell, Then then) 
   Redirections redirections(shell);
   if (const int status = redirect_subshell(shell, subshell, redirections))
     exit_shell(shell, status);
-  redirections.make_permanent();
+  redirections.give_to_process();
   execute_and_exit(shell, *subshell.body);
 }
 

@@ -18,16 +18,28 @@ using Kind = parser::Redirection::Kind;
 
 constexpr mode_t kNewFileMode = 0666;
 
+// After a signal, for the other end of a named pipe.
+bool goes_on_waiting(Shell& shell) {
+  constexpr SignalSet kWouldEndChild = only(SIGHUP) | only(SIGINT) | only(SIGQUIT) | only(SIGTERM);
+  heed_signals(shell);
+  if (shell.redirects_for_child || shell.out.in_place)
+    return first_pending_signal(~kWouldEndChild | shell.signals_in_hand) == 0;
+  const bool is_given_up = shell.is_prompting() && is_pending(SIGINT);
+  if (const Outcome trapped = run_pending_traps(shell, shell.status); trapped.jumps())
+    throw Error{"", trapped.status, trapped};
+  return !is_given_up;
+}
+
 Fd open_file(Shell& shell, const std::string& path, int flags) {
   while (true) {
     Fd file = !shell.options.posix && is_network_path(path)
                   ? connect_to(path)
                   : Fd(::open(path.c_str(), flags | O_CLOEXEC, kNewFileMode));
     if (file || errno != EINTR) return file;
-    heed_signals(shell);  // opening a named pipe blocks
-    if (const Outcome trapped = run_pending_traps(shell, shell.status); trapped.jumps())
-      throw Error{"", trapped.status, trapped};
+    if (!goes_on_waiting(shell)) break;
   }
+  errno = EINTR;
+  return {};
 }
 
 Fd open_without_clobbering(Shell& shell, const std::string& path) {
@@ -87,7 +99,9 @@ Blame copy_onto(Shell& shell, Kind kind, const std::string& target, int fd) {
   errno = EBADF;
   if (!source || !Descriptors::is_open_for_scripts(*source) || ::dup2(*source, fd) != fd)
     return target;
-  if (moves) ::close(*source);
+  if (!moves) return {};
+  if (Blame blame = save(shell, *source)) return blame;
+  ::close(*source);
   return {};
 }
 

@@ -20,6 +20,11 @@ class Redirections {
   // Reports a failure and returns false. An error in expanding a word is thrown.
   bool apply(std::span<const parser::Redirection> redirections);
   void make_permanent() { shell_.descriptors.forget(mark_); }
+  // Likewise, for those of the very command that this process was forked for.
+  void give_to_process() {
+    shell_.has_own_input |= shell_.descriptors.as_it_was(STDIN_FILENO, mark_) != STDIN_FILENO;
+    make_permanent();
+  }
 
   int original_stderr() const { return shell_.descriptors.as_it_was(STDERR_FILENO, mark_); }
 

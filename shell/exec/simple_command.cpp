@@ -79,8 +79,9 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
 [[gnu::noinline]] Outcome run_in_full(Shell& shell, const SimpleCommand& command,
                                       const Symbol* name, Fields& fields, Then then) {
   Redirections redirections(shell);
-
+  const bool runs_in_shell = name && (name->builtin || name->function.body);
   {
+    const Override for_child(shell.redirects_for_child, !runs_in_shell);
     std::optional<Variables::Undo> as_in_subshell;
     if (!name) as_in_subshell.emplace(shell.variables);
     if (!redirections.apply(command.redirections))
@@ -104,9 +105,9 @@ Outcome run_assignments(Shell& shell, const SimpleCommand& command, int trace_fd
   if (shell.options.xtrace) {
     trace_command(shell, command.assignments, fields.view(), redirections.original_stderr());
   }
-  if ((name->builtin && !name->function.body && is_bare_exec(fields.view())) ||
-      (&command == shell.job_body && (name->builtin || name->function.body)))
+  if (name->builtin && !name->function.body && is_bare_exec(fields.view()))
     redirections.make_permanent();
+  if (&command == shell.job_body && runs_in_shell) redirections.give_to_process();
   shell.unredirected_stderr = redirections.original_stderr();
   return run_named(shell, command, *name, fields, then);
 }

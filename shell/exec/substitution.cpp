@@ -53,6 +53,7 @@ const parser::Word* file_to_read(const parser::Command& body) {
 
 int read_whole_file(Shell& shell, const parser::Word& name, std::string& text) {
   const Variables::Undo undo(shell.variables);
+  const Override for_child(shell.redirects_for_child, true);
   std::string path;
   expand_text(shell, name.parts, path);
   const Fd file = open_target(shell, parser::Redirection::Kind::Read, path);

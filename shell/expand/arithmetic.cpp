@@ -36,9 +36,19 @@ bool is_associative(Shell& shell, const parser::Instruction& step) {
   return place_of(shell, symbol_of(step.variable)).is_associative();
 }
 
+// As in `let 'a[$i]++'`. A dollar sign that an expansion has brought comes with a backslash.
+std::optional<Place> expanded_element(Shell& shell, const parser::Instruction& step) {
+  const std::string_view key = step.subscript->key;
+  if (!step.subscript->index.steps.empty() || key.find('$') == std::string_view::npos ||
+      key.find_first_of("\\'") != std::string_view::npos)
+    return std::nullopt;
+  return require_place(shell, step.variable->text + '[' + std::string(key) + ']');
+}
+
 [[gnu::noinline]] int64_t index_for(Shell& shell, const parser::Instruction& step,
                                     const int64_t* placeholders) {
   if (is_associative(shell, step)) return 0;
+  if (const auto place = expanded_element(shell, step)) return place->index;
   if (step.subscript->index.steps.empty())
     fail(in_quotes(step.subscript->key) + " is not an index");
   require_stack(shell);
@@ -50,6 +60,7 @@ Place element(Shell& shell, const parser::Instruction& step, int64_t index) {
   place.has_subscript = true;
   place.index = index;
   if (place.is_associative()) {
+    if (auto expanded = expanded_element(shell, step)) return std::move(*expanded);
     const std::string_view key = step.subscript->key;
     const bool quoted = key.size() > 1 && (key[0] == '\'' || key[0] == '"') && key.back() == key[0];
     for (size_t i = quoted ? 1 : 0; i + (quoted ? 1 : 0) < key.size(); ++i) {

@@ -135,8 +135,10 @@ struct Shell {
   bool errexit_ignored = false;
   TracingTraps traps_in_hand = 0;
   bool in_subshell = false;
-  bool reads_pipeline = false;  // this is a stage with another before it
-  bool controls_jobs = false;   // unlike the option, this does not pass to a subshell
+  bool has_own_input = false;  // this process was made with a pipe or a redirection for it
+  // The redirections that are being made are a child's, so no trap may run in their midst.
+  bool redirects_for_child = false;
+  bool controls_jobs = false;  // unlike the option, this does not pass to a subshell
   bool beneath_ampersand = false;
   // What this background process was forked for. Its redirections are never undone, or else the
   // saved descriptors would keep a reader of the shell's own output waiting.

@@ -128,6 +128,15 @@ bool Variables::is_hidden_since(const Symbol& symbol, size_t mark) const {
                      [&](const Saved& saved) { return &*saved.name == &symbol; });
 }
 
+void Variables::uncover(Symbol& symbol, Symbol& nobody) {
+  const auto latest = std::find_if(hidden_.rbegin(), hidden_.rend(),
+                                   [&](const Saved& saved) { return &*saved.name == &symbol; });
+  if (latest == hidden_.rend()) return;
+  std::vector<Saved> own;
+  own.push_back(std::exchange(*latest, {parser::NameRef(nobody), {}}));
+  restore(own, 0);
+}
+
 void Variables::restore(std::vector<Saved>& stack, size_t mark) {
   for (; stack.size() > mark; stack.pop_back()) {
     Symbol& symbol = symbol_of(stack.back().name);

@@ -78,6 +78,8 @@ class Variables {
   // Hides the variable behind a copy of itself. Throws if it is read-only.
   void hide(Symbol& symbol);
   bool is_hidden_since(const Symbol& symbol, size_t mark) const;
+  // Undoes the latest hide(), if any, and leaves `nobody` to hold its place.
+  void uncover(Symbol& symbol, Symbol& nobody);
 
   // Brings the global variable out from behind any that hide it, while it lives.
   class Global {

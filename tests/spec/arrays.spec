@@ -100,7 +100,7 @@ a=(1); name='a[$(echo ran >&2)]'; echo ${!name}
 
 ## nor can one in the value of a number
 a=(1); n='a[$(echo ran >&2)]'; echo $((n))
--- err is not an index
+-- err cannot run a command
 -- status 1
 -- differs bash
 

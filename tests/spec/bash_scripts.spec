@@ -215,3 +215,51 @@ gone
 set
 unset
 a
+
+## a background command reads the input of its subshell or job
+#!/bin/bash
+echo hi >f; (cat & wait) <f; { cat & wait; } <f & wait
+-- out
+hi
+hi
+-- differs bash
+
+## unset uncovers what a caller's local variable hid
+#!/bin/bash
+up() { unset -v "$1"; eval "$1=\$2"; }; f() { local r=own; up r 5; }; g() { local r=0; f; echo $r; }; r=top; g; echo $r
+own() { local r=1; unset r; echo ${r-unset}; }; own; trap : INT; trap -p INT
+-- out
+5
+top
+unset
+trap -- ':' SIGINT
+
+## a subscript within an arithmetic string is expanded once
+#!/bin/bash
+declare -A c; w=k; let 'c[$w]++'; v='$w'; (( c[$v] += 5 )); echo ${c[k]} "${c[$v]}"
+a=(1 2); i=1; let 'a[$i]++'; e='a[$i]+1'; echo $((e))
+-- out
+1 5
+4
+
+## a descriptor that one command has moved comes back, and two more classes
+#!/bin/bash
+exec 3>f; { echo a; } >&3-; echo b >&3; cat f
+s='a_b-c'; echo "${s//[^[:ascii:]]/.}" "${s//[[:word:]]/.}"
+-- out
+a
+b
+a_b-c ...-.
+
+## a trap waits for a child whose redirection waits
+#!/bin/bash
+mkfifo p; trap 'echo trapped; v=1' USR1
+(sleep 0.1; kill -USR1 $$; sleep 0.1; echo x >p) & cat >out <p; cat out; v=
+(sleep 0.1; kill -USR1 $$; sleep 0.1; echo y >p) & x=$(<p); echo $x $v
+trap 'exit 0' TERM; (sleep 0.1; kill $$; sleep 0.1; : <>p) & (echo z) 2>/dev/null >p; echo no
+-- out
+trapped
+x
+trapped
+y 1
+-- differs bash
