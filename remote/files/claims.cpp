@@ -43,10 +43,15 @@ class Forecast {
     for (size_t i = 1; i < argv_.size(); ++i) {
       for (const std::string& path : paths_in_word(argv_[i])) collector_.add(path, uses[i]);
     }
+    for (const std::string& path : implied_operands(argv_)) collector_.add(path, Use::kSearched);
     for (const std::string& list : name_lists(argv_)) add_names_in(list);
   }
 
   void add_environment() {
+    // Such a library, as fakeroot's, may well talk to a process on this machine.
+    for (const std::string name : {"LD_PRELOAD", "LD_AUDIT"}) {
+      if (!variable(name).value_or("").empty()) collector_.object(name + " is set");
+    }
     if (const auto scratch = variable("TMPDIR"); scratch && !scratch->empty())
       collector_.add(std::string(*scratch), Use::kWritten);
     for (const std::string& path : paths_in_environment(task_.environment))
@@ -63,8 +68,10 @@ class Forecast {
     if (compiles_a_stream(argv_)) return collector_.object("its source cannot be read beforehand");
     // It records this name of its directory, if that leads there.
     if (const auto name = variable("PWD")) collector_.add(std::string(*name), Use::kSearched);
-    for (const auto& [path, use] : opened_by_compiler(task_.program, argv_, task_.environment))
+    for (const auto& [path, use] : opened_by_compiler(task_.program, argv_, task_.environment)) {
       collector_.add(path, use);
+      if (use == Use::kSearched) add_what_a_library_needs(path);
+    }
   }
 
  private:
@@ -109,6 +116,15 @@ class Forecast {
 
   void object_to_list(const std::string& list) {
     collector_.object("the list " + in_quotes(list) + " is too long to check");
+  }
+
+  // The linker opens these too, also by the library's own search path.
+  void add_what_a_library_needs(const std::string& path) {
+    const bool is_shared = path.ends_with(".so") || path.find(".so.") != std::string::npos;
+    if (!is_shared || is_system_path(path)) return;
+    const auto needed = libraries_of(path, task_.environment, notes_, Elf::kLibrary);
+    for (const std::string& library : needed.value_or(std::vector<std::string>()))
+      collector_.add_library(library);
   }
 
   void add_program(const std::string& program) {

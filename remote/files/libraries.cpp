@@ -59,8 +59,10 @@ std::optional<std::string> output_of(std::span<const std::string> argv,
 }
 
 // The loader's lines read "NAME => PATH (ADDRESS)".
-std::optional<std::string> list_libraries(const std::string& program, const std::string& variable) {
-  const std::string loader = loader_of(program);
+std::optional<std::string> list_libraries(const std::string& program, const std::string& variable,
+                                          Elf kind) {
+  // A library names no loader.
+  const std::string loader = loader_of(kind == Elf::kLibrary ? "/proc/self/exe" : program);
   if (!base_name(loader).starts_with("ld")) return "";
   // As under exec, $ORIGIN is to be where the program really is.
   const auto listing =
@@ -95,7 +97,7 @@ std::vector<std::string> interpreters_of(const std::string& program, std::string
 
 std::optional<std::vector<std::string>> libraries_of(const std::string& program,
                                                      std::span<const std::string> environment,
-                                                     const Notes& notes) {
+                                                     const Notes& notes, Elf kind) {
   const auto status = status_of(program);
   if (!status) return std::vector<std::string>();
   const std::string variable =
@@ -104,7 +106,7 @@ std::optional<std::vector<std::string>> libraries_of(const std::string& program,
   const std::string stamp = stamp_of(*status) + '\n';
   auto note = notes.recall(key);
   if (!note || note->age > kListLasts || !note->text.starts_with(stamp)) {
-    const auto list = list_libraries(program, variable);
+    const auto list = list_libraries(program, variable, kind);
     if (!list) return std::nullopt;
     note = {stamp + *list, {}};
     notes.write(key, note->text);

@@ -13,7 +13,6 @@ constexpr std::string_view kSeparators = "=,:;@<>|()'\" \t\r\n";
 // Their names end in PATH, but no command's result depends on them.
 constexpr std::string_view kIdleVariables[] = {"CDPATH", "INFOPATH", "MAILPATH", "MANPATH",
                                                "WINDOWPATH"};
-constexpr std::string_view kFileVariables[] = {"GCC_EXEC_PREFIX", "LD_AUDIT", "LD_PRELOAD"};
 
 bool exists(std::string_view path) {
   struct stat status {};
@@ -60,9 +59,8 @@ std::vector<std::string> paths_in_environment(std::span<const std::string> envir
     const std::string_view name = entry.substr(0, entry.find('='));
     const bool searched =
         name.ends_with("PATH") && !name.starts_with("XDG_") && !contains(kIdleVariables, name);
-    if (name == entry || !(searched || contains(kFileVariables, name))) continue;
-    const char* separators = name == "LD_PRELOAD" ? ": " : ":";
-    for (const std::string_view path : split_words(entry.substr(name.size() + 1), separators)) {
+    if (name == entry || !(searched || name == "GCC_EXEC_PREFIX")) continue;
+    for (const std::string_view path : split_words(entry.substr(name.size() + 1), ":")) {
       // The program that PATH led to is compared by itself; the rest of /usr/bin need not match.
       if (name != "PATH" || !is_system_path(path)) paths.emplace_back(path);
     }

@@ -60,6 +60,11 @@ std::string objection_to_word(Family family, std::string_view program, std::stri
           : family == Family::kSort && abbreviates(word, "--compress-program", 4)) {
     return " starts a program that cannot be checked";
   }
+  const bool holds_options = word.starts_with("-specs") || word.starts_with("--specs") ||
+                             word.starts_with("--config") || word == "-include-pch";
+  // Distributions build all their packages with such files of their own.
+  if (family == Family::kCompiler && holds_options && word.find("=/usr/") == std::string_view::npos)
+    return " may name files that cannot be checked";
   return "";
 }
 
@@ -183,6 +188,19 @@ bool decompresses(Argv argv) {
   return family_of(program) == Family::kCompressor &&
          (program.ends_with("cat") || program.find("un") != std::string_view::npos ||
           has_flag(argv, 'd', "--decompress"));
+}
+
+std::vector<std::string> implied_operands(Argv argv) {
+  std::vector<std::string> paths;
+  if (!contains(kGzip, base_name(argv[0])) || !decompresses(argv)) return paths;
+  for (const std::string& word : argv.subspan(1)) {
+    if (!word.starts_with('-') && !status_of(word)) paths.push_back(word + ".gz");
+  }
+  return paths;
+}
+
+bool leaves_holes(Argv argv) {
+  return decompresses(argv) && (contains(kXz, base_name(argv[0])) || contains(argv, "--sparse"));
 }
 
 bool shows_local_time(Argv argv) {

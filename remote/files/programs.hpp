@@ -35,6 +35,10 @@ std::vector<std::string> name_lists(Argv argv);
 // The programs that it looks for in PATH.
 std::vector<std::string> helpers_of(Argv argv);
 bool decompresses(Argv argv);
+// The files that it opens in place of those that it is given and does not find.
+std::vector<std::string> implied_operands(Argv argv);
+// It seeks over zeros if its standard output is a file, which a pipe then cannot stand for.
+bool leaves_holes(Argv argv);
 bool shows_local_time(Argv argv);
 
 }  // namespace lb::remote

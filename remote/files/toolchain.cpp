@@ -67,9 +67,10 @@ void add_search_paths(Names variables, std::span<const std::string> environment,
 }
 
 Sources sources_of(const Words& words, std::span<const std::string> environment) {
-  Sources sources{operands_of(words), values_of(words, {"-include", "--include", "-imacros"}),
-                  values_of(words, {"-I", "-J", "-iquote", "-isystem", "-idirafter"}),
-                  values_of(words, {"-D"})};
+  Sources sources{
+      operands_of(words), values_of(words, {"-include", "--include", "-imacros"}),
+      values_of(words, {"-I", "-J", "-iquote", "-isystem", "-idirafter", "--include-directory"}),
+      values_of(words, {"-D"})};
   add_search_paths({"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}, environment, sources.folders);
   for (const std::string& root : values_of(words, {"--sysroot", "-isysroot"}))
     sources.folders.push_back(path_from(root, "usr/include"));
@@ -105,7 +106,8 @@ Words libraries_of(const Words& words, std::span<const std::string> environment)
 
 // A thin archive only names its members, and a library such as libc.so may be a linker script.
 Words named_inside(const std::string& library) {
-  const std::string start = read_start(library, 8);
+  const auto file = status_of(library);
+  const std::string start = file && S_ISREG(file->st_mode) ? read_start(library, 8) : "";
   if (start.empty() || start.starts_with("\177ELF") || start == "!<arch>\n") return {};
   const std::string text = read_file(library).value_or("");
   const bool is_thin = start == "!<thin>\n";
@@ -121,13 +123,26 @@ Words named_inside(const std::string& library) {
   return paths;
 }
 
+// They lie in the directory, which is shared, but may be links.
+Words implied_outputs(const Words& words) {
+  if (!values_of(words, {"-o"}).empty()) return {};
+  Words outputs = {"a.out"};
+  for (const std::string& operand : operands_of(words)) {
+    const std::string_view name = base_name(operand);
+    for (const char* suffix : {".o", ".s"})
+      outputs.push_back(std::string(name.substr(0, name.rfind('.'))) + suffix);
+  }
+  std::erase_if(outputs, [](const std::string& output) { return !read_link(output); });
+  return outputs;
+}
+
 void add_linked(const Words& words, std::span<const std::string> environment,
                 std::vector<UsedPath>& used) {
   Words pending = libraries_of(words, environment);
   for (std::string& script : values_of(words, {"-T", "--script"})) pending.push_back(script);
+  // The linker takes whatever else it does not know for a script.
   for (const std::string& operand : operands_of(words)) {
-    if (operand.ends_with(".a") || operand.ends_with(".so") || operand.ends_with(".ld"))
-      pending.push_back(operand);
+    if (!operand.ends_with(".c") && !operand.ends_with(".cpp")) pending.push_back(operand);
   }
   constexpr size_t kMostFiles = 100'000;  // scripts may name each other in a circle
   for (std::set<std::string> seen; !pending.empty() && seen.size() < kMostFiles;) {
@@ -153,11 +168,14 @@ std::vector<UsedPath> opened_by_compiler(const std::string& compiler, Argv argv,
   const Sources sources = sources_of(words, environment);
   for (const std::string& folder : sources.folders) used.push_back({folder, Use::kSearched});
   for (std::string& file : included_by(sources)) used.push_back({std::move(file), Use::kIncluded});
-  for (const char* variable : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"}) {
+  for (const char* variable :
+       {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "CC_PRINT_OPTIONS_FILE"}) {
     const std::string_view value = find_variable(environment, variable).value_or("");
     if (!value.empty())
       used.push_back({std::string(value.substr(0, value.find(' '))), Use::kWritten});
   }
+  for (std::string& output : implied_outputs(words))
+    used.push_back({std::move(output), Use::kWritten});
   if (!contains(argv, "-c") && !contains(argv, "-S") && !contains(argv, "-E"))
     add_linked(words, environment, used);
   return used;

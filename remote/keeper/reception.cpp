@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "remote/files/inspector.hpp"
+#include "remote/files/programs.hpp"
 #include "remote/files/refresh.hpp"
 #include "remote/keeper/hand_over.hpp"
 #include "remote/keeper/keeper.hpp"
@@ -220,6 +221,9 @@ class Reception {
         charge.files[i] = std::move(fd);
       } else if (charge.launch.must_be_exact && (file.flags & O_ACCMODE) != O_WRONLY) {
         return "its input " + in_quotes(file.path) + " is not shared";
+      } else if (charge.launch.must_be_exact && contains(file.numbers, STDOUT_FILENO) &&
+                 leaves_holes(charge.task.argv)) {
+        return "its output " + in_quotes(file.path) + " is not shared";
       } else {
         started.relayed_files.push_back(i);
       }

@@ -9,6 +9,7 @@
 #include "base/descriptors.hpp"
 #include "base/paths.hpp"
 #include "base/processes.hpp"
+#include "remote/files/programs.hpp"
 #include "remote/files/system.hpp"
 #include "remote/terminal/terminal_modes.hpp"
 
@@ -191,6 +192,9 @@ std::string objection_to(const Survey& survey, const wire::TaskRequest& task) {
   for (const Description& output : survey.descriptions) {
     if (is_reopened_by_name(output, task)) return "it opens a file anew by its descriptor's name";
     if (output.kind != Kind::kOutput) continue;
+    if (contains(output.numbers, STDOUT_FILENO) && ::lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 &&
+        leaves_holes(task.argv))
+      return "it leaves holes in its output";
     // cat and grep refuse to read the file that they write, but could not tell behind a pipe.
     const auto is_output = [&](const auto& file) {
       return file.device == output.device && file.inode == output.inode;

@@ -25,6 +25,11 @@ class Loopback(PoolTest):
         self.assert_stays("c++ -march=native --version", "depends on the machine")
         self.assert_stays("XZ_OPT=-M90% xz >/dev/null", "depends on the machine")
 
+    def test_and_what_brings_in_more_than_can_be_checked(self):
+        (self.work / "my.specs").touch()
+        self.assert_stays("cc -specs=my.specs --version", "cannot be checked")
+        self.assert_stays("LD_PRELOAD=libm.so.6 /bin/true", "LD_PRELOAD is set")
+
     def test_and_a_lock_on_a_descriptor(self):
         self.check("exec 9>lock; LB_ON=any flock 9; flock -n lock true || echo held", "held\n")
 
@@ -148,6 +153,29 @@ class OneKernel(PoolTest):
         for words in ("libthin.a", "-L. -llink", "-L . -Wl,-l:liblink.a"):
             with self.subTest(words):
                 self.assert_stays(f"cc {words}", "is not shared")
+
+    def test_nor_the_libraries_that_a_library_needs(self):
+        self.check(f"""LB_ON=local; echo 'int b() {{ return 0; }}' >b.c; echo 'int b(); int a() {{ return b(); }}' >a.c
+                       echo 'int a(); int main() {{ return a(); }}' >main.c; cc -shared -fPIC b.c -o {self.private}/libb.so
+                       cc -shared -fPIC a.c -o liba.so -L{self.private} -lb -Wl,-rpath,{self.private}
+                       cc -shared -fPIC a.c b.c -o libwhole.so""", "")
+        self.assert_stays("cc main.c -L. -la", "libb.so' is not shared")
+        self.assert_moves("cc main.c -L. -lwhole")
+
+    def test_links_at_names_that_are_only_implied(self):
+        (self.work / "main.c").write_text("int main() {}\n")
+        self.check(f"LB_ON=local; ln -s {self.private}/out main.o; gzip <main.c >{self.private}/x; ln -s {self.private}/x x.gz", "")
+        for command in ("cc -c main.c", "zcat x"):
+            self.assert_stays(command, "is not shared")
+
+    def test_an_unpacked_file_has_its_holes(self):
+        self.check("LB_ON=local; truncate -s 8M image; xz -0 image", "")
+        for script, output in (("xz -dc image.xz >$out", "out"), ("xz -dc image.xz >$out", f"{self.private}/out"),
+                               ("{ xz -dc image.xz; } >$out", "out"), ("cat image.xz | xz -d >$out", f"{self.private}/out")):
+            with self.subTest(script):
+                self.check(f"out={output}; LB_ON=any; {script}", "")
+                status = (self.work / output).stat()
+                self.assertEqual((status.st_size, status.st_blocks < 100), (8 << 20, True))
 
     def test_the_same_files_with_other_rights(self):
         (self.work / "file").write_text("text\n")
