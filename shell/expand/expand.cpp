@@ -7,6 +7,7 @@
 #include "parser/parser.hpp"
 #include "shell/expand/arithmetic.hpp"
 #include "shell/expand/field_sink.hpp"
+#include "shell/expand/glob.hpp"
 #include "shell/expand/modifiers.hpp"
 #include "shell/expand/parameters.hpp"
 
@@ -158,9 +159,11 @@ class Expander {
 }
 
 [[gnu::noinline]] void expand_braces(Shell& shell, const Word& word, Fields& fields) {
-  if (!parser::expand_braces(word, [&](const Word& each) { expand_fields(shell, each, fields); })) {
-    throw Error{"a brace expansion is too large", kMisuse};
-  }
+  const auto take = [&](const Word& each) {
+    heed_keyboard(shell.options);
+    expand_fields(shell, each, fields);
+  };
+  if (!parser::expand_braces(word, take)) throw Error{"a brace expansion is too large", kMisuse};
 }
 
 }  // namespace

@@ -13,6 +13,8 @@
 #include "parser/escapes.hpp"
 #include "parser/pattern.hpp"
 #include "parser/pattern_list.hpp"
+#include "shell/os/signals.hpp"
+#include "shell/state/outcome.hpp"
 
 namespace lb::shell {
 namespace {
@@ -69,11 +71,16 @@ void list_directory(const std::string& directory, Visit visit) {
 
 class Search {
  public:
-  Search(bool shows_hidden, bool skips_dots, Locale& locale, Fields& paths)
-      : shows_hidden_(shows_hidden), skips_dots_(skips_dots), locale_(locale), paths_(paths) {}
+  Search(const Options& options, bool has_ignored, Locale& locale, Fields& paths)
+      : options_(options),
+        shows_hidden_(options.dotglob || has_ignored),
+        skips_dots_(options.globskipdots || has_ignored),
+        locale_(locale),
+        paths_(paths) {}
 
   // Adds the paths in one directory that the component matches.
   void match(const std::string& directory, const Component& component, bool last) {
+    heed_keyboard(options_);
     if (component.is_recursive) return match_recursively(directory, component.suffix, last);
     const bool wants_hidden = component.pattern.starts_with_period();
     list_directory(directory, [&](std::string_view name, unsigned char type) {
@@ -98,6 +105,7 @@ class Search {
     for (std::vector<std::string> pending{top}; !pending.empty();) {
       const std::string directory = std::move(pending.back());
       pending.pop_back();
+      heed_keyboard(options_);
       if (!suffix.empty() || directory == top) {
         const std::string& path = paths_.add() = directory + suffix.substr(suffix.empty() ? 0 : 1);
         if (last && !exists(path)) paths_.remove_last();
@@ -114,6 +122,7 @@ class Search {
     }
   }
 
+  const Options& options_;
   bool shows_hidden_;
   bool skips_dots_;
   Locale& locale_;
@@ -174,6 +183,10 @@ size_t common_prefix_length(std::span<const std::string> paths) {
 
 }  // namespace
 
+void heed_keyboard(const Options& options) {
+  if (options.interactive && is_pending(SIGINT)) throw interruption(SIGINT);
+}
+
 Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields,
              std::string_view ignored) {
   std::vector<Component> components;
@@ -185,8 +198,7 @@ Globbed glob(std::string_view pattern, const Options& options, Locale& locale, F
     std::swap(directories, paths);
     paths.clear();
     for (const std::string& directory : directories.view()) {
-      Search(options.dotglob || !ignored.empty(), options.globskipdots || !ignored.empty(), locale,
-             paths)
+      Search(options, !ignored.empty(), locale, paths)
           .match(directory, component, &component == &components.back());
     }
   }

@@ -14,4 +14,7 @@ enum class Globbed { Paths, Nothing, NotAPattern };
 Globbed glob(std::string_view pattern, const Options& options, Locale& locale, Fields& fields,
              std::string_view ignored = "");
 
+// For an expansion that may take long: throws an interruption() after Ctrl-C at the prompt.
+void heed_keyboard(const Options& options);
+
 }  // namespace lb::shell

@@ -3,6 +3,7 @@
 #include <pwd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/paths.hpp"
 #include "parser/parser.hpp"
@@ -12,6 +13,7 @@
 #include "shell/expand/expand.hpp"
 #include "shell/expand/glob.hpp"
 #include "shell/expand/parameters.hpp"
+#include "shell/line/tab_key.hpp"
 #include "shell/os/paths.hpp"
 
 namespace lb::shell {
@@ -38,9 +40,11 @@ Candidates paths(Shell& shell, const std::string& prefix, Wanted wanted) {
       folder.replace(0, slash, *home);
   }
   Candidates found;
-  for (const std::string& name :
-       starting_with(prefix.substr(typed.size()), list_directory(folder))) {
-    if (wanted(folder + name)) found.push_back(typed + name);
+  const std::string start = prefix.substr(typed.size());
+  const auto compare = completion_ignores_case() ? ::strncasecmp : std::strncmp;
+  for (const std::string& name : list_directory(folder)) {
+    if (compare(name.c_str(), start.c_str(), start.size()) == 0 && wanted(folder + name))
+      found.push_back(typed + name);
   }
   std::ranges::sort(found);
   return found;
@@ -189,8 +193,9 @@ bool is_completion_action(std::string_view name) {
 }
 
 Candidates complete_action(Shell& shell, std::string_view action, const std::string& prefix) {
-  return starting_with(prefix,
-                       std::ranges::find(kActions, action, &Action::name)->list(shell, prefix));
+  Candidates found = std::ranges::find(kActions, action, &Action::name)->list(shell, prefix);
+  const bool has_matched = action == "file" || action == "directory" || action == "command";
+  return has_matched ? found : starting_with(prefix, std::move(found));
 }
 
 Candidates complete_by(Shell& shell, const Completion& completion,

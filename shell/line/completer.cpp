@@ -19,6 +19,7 @@ struct Words {
 Words split_line(std::string_view line) {
   Words words;
   char quote = 0;
+  std::optional<Words> outside_backquotes;
   for (size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
     if (c == '\\' && quote != '\'' && i + 1 < line.size()) {
@@ -27,7 +28,11 @@ Words split_line(std::string_view line) {
       quote = quote ? '\0' : c;
     } else if (quote || !std::strchr(" \t<>\n;&|(`", c)) {
       words.all.back() += c;
+    } else if (c == '`' && outside_backquotes) {
+      words = *std::exchange(outside_backquotes, std::nullopt);
+      words.all.back() += c;
     } else if (!std::strchr(" \t<>", c)) {
+      if (c == '`') outside_backquotes = words;
       words = {};
     } else {
       const bool ends_word = !words.all.back().empty();
@@ -65,10 +70,12 @@ std::optional<Offer> complete_variable(Shell& shell, const std::string& word) {
 
 // $HOME/fi becomes the path that it stands for.
 std::string with_variable_expanded(Shell& shell, const std::string& word) {
-  const size_t length =
-      word.starts_with('$') ? parser::name_length(std::string_view(word).substr(1)) : 0;
-  if (length == 0 || !shell.value_of(word.substr(1, length)).is_set()) return word;
-  return shell.value_of(word.substr(1, length)).text() + word.substr(length + 1);
+  if (!word.starts_with('$')) return word;
+  const size_t start = word.starts_with("${") ? 2 : 1;
+  const size_t length = parser::name_length(std::string_view(word).substr(start));
+  if (length == 0 || (start == 2 && word[start + length] != '}')) return word;
+  const Value& value = shell.value_of(word.substr(start, length));
+  return value.is_set() ? value.text() + word.substr(length + 2 * start - 1) : word;
 }
 
 Offer complete_path(Shell& shell, const std::string& word, std::string_view action) {
@@ -80,6 +87,14 @@ Offer complete_path(Shell& shell, const std::string& word, std::string_view acti
   if (word.empty() || word.ends_with('/'))
     std::erase_if(found, [](const std::string& path) { return base_name(path).starts_with('.'); });
   return {found, true};
+}
+
+// As in "my folder"/fi, where only what follows the quote is replaced.
+Offer complete_rest_of_path(Shell& shell, const std::string& stem, const std::string& rest) {
+  Offer offer = complete_path(shell, stem + rest, "file");
+  offer.stem = with_variable_expanded(shell, stem);
+  for (std::string& path : offer.words) path.erase(0, offer.stem.size());
+  return offer;
 }
 
 Candidates machines(Shell& shell, const std::string& prefix) {
@@ -146,13 +161,16 @@ Offer complete_argument(Shell& shell, std::string_view line, std::span<const std
 
 Offer complete_line(Shell& shell, std::string_view line, size_t start) {
   const Words words = split_line(line);
-  // Readline also breaks a word at = and at an opening quote.
+  // Readline also breaks a word at = and at a quote.
   const std::string kept = split_line(line.substr(0, start)).all.back();
   const std::string word = words.all.back().substr(std::min(kept.size(), words.all.back().size()));
   if (kept == "LB_ON=") return {machines(shell, word)};
   if (auto offer = line.ends_with('/') ? std::nullopt : complete_variable(shell, word);
       offer && !offer->words.empty())
     return *offer;
+
+  if (const std::string stem = kept.substr(kept.rfind('=') + 1); !stem.empty())
+    return complete_rest_of_path(shell, stem, word);
 
   std::span<const std::string> command = words.all;
   while (command.size() > 1 && precedes_command(command[0])) command = command.subspan(1);

@@ -9,6 +9,7 @@ struct Offer {
   Candidates words;
   bool are_paths = false;  // to be quoted, and marked if they are directories
   bool adds_space = true;
+  std::string stem;  // of the paths, which stays in the line as it is
 };
 
 // `start` is where the part to be replaced begins in the line.

@@ -55,6 +55,14 @@ void share_variables(Shell& shell) {
   shell.locale.is_utf8();
 }
 
+void start_readline() {
+  // Many an inputrc gives the space bar to this function of bash's, and the key would then be dead.
+  rl_add_defun("magic-space", rl_insert, -1);
+  rl_readline_name = "lbsh";
+  rl_change_environment = 0;
+  rl_initialize();
+}
+
 }  // namespace
 
 Editor::Editor(Shell& shell) : shell_(shell) {
@@ -62,12 +70,10 @@ Editor::Editor(Shell& shell) : shell_(shell) {
   install_completion(shell);
   rl_bind_key_if_unbound_in_map('v', ask_for_text_editor, vi_movement_keymap);
   rl_bind_key_if_unbound_in_map(CTRL('E'), ask_for_text_editor, emacs_ctlx_keymap);
-  rl_readline_name = "lbsh";
   rl_outstream = stderr;
   rl_catch_signals = 0;
   rl_catch_sigwinch = 0;
-  rl_change_environment = 0;
-  rl_initialize();
+  start_readline();
   vi_ = rl_editing_mode == 0;
   if (!shell.options.vi && !shell.options.emacs)
     (vi_ ? shell.options.vi : shell.options.emacs) = true;
@@ -113,6 +119,11 @@ LineReader::Result Editor::read(const std::string& prompt, std::string& line,
     return is_pending(SIGINT) || is_pending(SIGHUP) || shell_.traps.ending_signal() != 0;
   };
   answer = {};
+#ifdef RL_STATE_EOF
+  // Readline 8.2 would add a newline to every line after a Ctrl-D.
+  rl_eof_found = 0;
+  RL_UNSETSTATE(RL_STATE_EOF);
+#endif
   rl_callback_handler_install(prompt.c_str(), take_answer);
   meanwhile();
   while (!answer.given) {
@@ -153,9 +164,7 @@ void Editor::insert(const std::string& text) {
 }
 
 bool bind_key(std::string line) {
-  rl_readline_name = "lbsh";
-  rl_change_environment = 0;
-  if (!RL_ISSTATE(RL_STATE_INITIALIZED)) rl_initialize();  // or the inputrc would undo it
+  if (!RL_ISSTATE(RL_STATE_INITIALIZED)) start_readline();  // or the inputrc would undo it
   return rl_parse_and_bind(line.data()) == 0;
 }
 

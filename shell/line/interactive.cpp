@@ -47,6 +47,7 @@ class Session {
       return report_syntax_error(shell_, error);
     } catch (const PromptSource::Interrupted& interrupted) {
       if (interrupted.is_silent) return shell_.status;
+      prompt_->record_command();
       return run_pending_traps(shell_, {shell_.status, Jump::Interrupt});
     } catch (const Error& error) {  // the input cannot be read
       return {shell_.abort(error).status, Jump::Exit};

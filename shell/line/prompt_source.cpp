@@ -71,8 +71,13 @@ void PromptSource::revise(std::string& line, bool continues_command) {
     } else if (shell_.options.histexpand && !continues_command) {
       // A later line, typed or pasted, may be within quotes or a here-document, where a ! is text.
       const size_t end = line.find('\n');
-      if (const auto expanded = shell_.history.expand(line.substr(0, end)))
-        write_all(STDERR_FILENO, line.replace(0, end, *expanded) + '\n');
+      const auto expanded = shell_.history.expand(line.substr(0, end));
+      if (!expanded) return;
+      write_all(STDERR_FILENO, line.replace(0, end, expanded->line) + '\n');
+      if (!expanded->is_only_shown) return;
+      command_ = line;
+      record_command();
+      throw Interrupted{.is_silent = true};
     }
   } catch (const Error& error) {
     shell_.abort(error);

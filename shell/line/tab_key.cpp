@@ -1,7 +1,9 @@
 #include "shell/line/tab_key.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <utility>
 
 // This needs <cstdio> first.
 #include <readline/readline.h>
@@ -17,6 +19,7 @@ namespace {
 struct {
   Shell* shell = nullptr;
   Candidates words;
+  std::string stem;
 } completing;
 
 char* next_word(const char* /*text*/, int index) {
@@ -30,6 +33,7 @@ char** complete(const char* text, int start, int end) {
     Offer offer =
         complete_line(*completing.shell, {rl_line_buffer, static_cast<size_t>(end)}, start);
     completing.words = std::move(offer.words);
+    completing.stem = std::move(offer.stem);
     rl_filename_completion_desired = offer.are_paths;
     rl_completion_suppress_append = !offer.adds_space;
   } catch (const Error& error) {  // it must not pass through Readline
@@ -37,6 +41,13 @@ char** complete(const char* text, int start, int end) {
     return nullptr;
   }
   return rl_completion_matches(text, next_word);
+}
+
+// Before Readline looks whether it is a folder.
+int make_whole(char** path) {
+  if (completing.stem.empty()) return 0;
+  std::free(std::exchange(*path, ::strdup((completing.stem + *path).c_str())));
+  return 1;
 }
 
 int is_escaped(char* line, int index) {
@@ -48,8 +59,9 @@ char* quote_path(char* path, int /*match_type*/, char* open_quote) {
   std::string quoted = parser::backslash_quoted(path);
   if (quoted.starts_with("\\~") && std::strchr(path, '/')) quoted.erase(0, 1);
   if (*open_quote) {
-    quoted = *open_quote == '"' && printable(path) == path ? parser::double_quoted(path)
-                                                           : parser::single_quoted(path);
+    quoted = *open_quote == '"' && printable(path) == path && !std::strchr(path, '!')
+                 ? parser::double_quoted(path)
+                 : parser::single_quoted(path);
     *open_quote = quoted.back();
     quoted.pop_back();
   }
@@ -63,9 +75,15 @@ void install_completion(Shell& shell) {
   rl_attempted_completion_function = complete;
   rl_completer_word_break_characters = " \t\n\"'`<>=;|&(";
   rl_completer_quote_characters = "'\"";
+  rl_basic_quote_characters = "";  // or a word after a closing quote would get another
   rl_filename_quote_characters = " \t\n\\\"'`<>;|&()#$?*[]!{}^";
   rl_filename_quoting_function = quote_path;
   rl_char_is_quoted_p = is_escaped;
+  rl_filename_stat_hook = make_whole;
+}
+
+bool completion_ignores_case() {
+  return std::strcmp(rl_variable_value("completion-ignore-case"), "on") == 0;
 }
 
 }  // namespace lb::shell

@@ -12,10 +12,32 @@
 namespace lb::shell {
 namespace {
 
+// Readline does not know that quoting starts afresh within "$( )".
+bool ends_in_single_quotes(std::string_view text) {
+  std::string open;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const char inner = open.empty() ? '\0' : open.back();
+    if (inner != '\0' && c == inner) {
+      open.pop_back();
+    } else if (inner == '\'') {
+      continue;
+    } else if (c == '\\') {
+      ++i;
+    } else if (c == '(' && (inner != '"' || text[i - 1] == '$')) {
+      open += ')';
+    } else if (c == '"' || (c == '\'' && inner != '"')) {
+      open += c;
+    }
+  }
+  return open.ends_with('\'');
+}
+
 // In $!, ${!name} and [!a] the mark belongs to the shell.
 int belongs_to_shell(char* line, int index) {
   const std::string_view before(line, index);
-  return before.ends_with('$') || before.ends_with("${") || before.ends_with('[');
+  return before.ends_with('$') || before.ends_with("${") || before.ends_with('[') ||
+         ends_in_single_quotes(before);
 }
 
 }  // namespace
@@ -52,7 +74,7 @@ void History::limit(int most) {
   history_base = newest - history_length + 1;
 }
 
-std::optional<std::string> History::expand(std::string line) const {
+std::optional<History::Expansion> History::expand(std::string line) const {
   static char ends_no_event[] = " \t\n\r=(\";&|";
   static char ends_search[] = ";&()|<>\"";
   history_quotes_inhibit_expansion = 1;
@@ -65,8 +87,7 @@ std::optional<std::string> History::expand(std::string line) const {
   const int result = history_expand(line.data(), &output);
   const std::unique_ptr<char, void (*)(void*)> owner(output, std::free);
   if (result < 0) throw Error{output};
-  if (result == 2) return "# " + std::string(output);  // :p only shows it
-  return result == 0 ? std::nullopt : std::optional<std::string>(output);
+  return result == 0 ? std::nullopt : std::optional(Expansion{output, result == 2});
 }
 
 }  // namespace lb::shell

@@ -19,8 +19,12 @@ class History {
   void clear();
   void limit(int most);
 
+  struct Expansion {
+    std::string line;
+    bool is_only_shown = false;  // under :p
+  };
   // Replaces !!, !$, !n and the like; nothing if the line has none. Throws Error.
-  std::optional<std::string> expand(std::string line) const;
+  std::optional<Expansion> expand(std::string line) const;
 
   int appended_through = 0;    // by `history -a FILE`, or else the last that was read
   bool was_cleared = false;    // and has not been read from the file since

@@ -17,6 +17,22 @@ class CompletionTest(TerminalTest):
                 self.enter(typed, r"some dir/it's \$5 \(new\).txt" + "\n")
         self.enter("echo --file=pl\t", "--file=plain.c\n")
 
+    def test_a_path_goes_on_after_a_closed_quote_or_a_variable(self):
+        (self.home / "some dir" / "deep").mkdir()
+        (self.home / "some dir" / "deep" / "leaf").write_text("found\n")
+        for typed in ("cat 'some dir'/d\t\t", 'cat "$HOME"/some\\ d\td\t\t', "cat ${HOME}/some\\ d\td\t\t"):
+            with self.subTest(typed):
+                self.enter(typed, "found\n")
+        self.enter("echo `echo a` pla\t", "a plain.c\n")
+
+    def test_an_exclamation_mark_is_quoted_against_the_history(self):
+        (self.home / "e!f").touch()
+        self.enter('echo "e\t', "e!f\n")
+
+    def test_settings_that_people_bring_from_bash(self):
+        self.enter("bind 'set completion-ignore-case on'; bind Space:magic-space")
+        self.enter("echo a PLA\t", "a plain.c\n")
+
     def test_cd_offers_only_directories(self):
         self.enter("cd so\t; pwd", ".*/some dir\n")
 

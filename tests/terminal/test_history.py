@@ -100,4 +100,7 @@ class HistoryTest(TerminalTest):
         self.enter("echo !$ !1:1", "echo c a\nc a\n")
         self.enter("^c a^d", "echo d\nd\n")
         self.enter("v=w w=x; echo '!!' \"hi!\" ${!v} [!a] $! !=", r"!! hi! x \[!a\] !=" + "\n")
+        self.enter("""echo "$(echo 'a!b')" ok""", "a!b ok\n")
+        self.enter("!!:s/ok/no/:p", "echo [^\n]* no\n")
+        self.enter("!!", "echo [^\n]*\na!b no\n")
         self.enter("echo ran; !nonesuch", "[^\n]*event not found\n", 1)

@@ -18,6 +18,28 @@ class PromptTest(TerminalTest):
         self.enter("set -o vi")
         self.enter("echo abc\x1bhx", "ac\n")
 
+    def test_ctrl_d_that_ends_nothing_leaves_no_trace(self):
+        self.enter("set -o ignoreeof")
+        self.send("\x04")
+        self.expect("to leave the shell.\nready0 ")
+        self.send("echo a\r")
+        self.expect("echo a\na\nready0 ")
+
+    def test_ctrl_c_keeps_the_lines_of_an_unfinished_command(self):
+        self.send("for i in 1 2; do echo $i\r")
+        self.expect("\n> ")
+        self.send("\x03")
+        self.expect("ready130 ")
+        self.enter("\x1b[A; done", "1\n2\n")
+
+    def test_ctrl_c_ends_an_endless_expansion(self):
+        for number in range(20):
+            (self.home / f"link{number}").symlink_to(".")
+        self.send(": >started; : */*/*/*/*/*/*/*/*/none\r")
+        self.await_files("started")
+        self.send("\x03")
+        self.expect("ready130 ")
+
     def test_a_command_of_several_lines_is_one_entry(self):
         self.send("for i in 1 2\n")
         self.expect("> ")
