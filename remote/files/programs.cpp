@@ -48,6 +48,14 @@ bool writes_to_output(Argv compressor) {
 
 bool any_word(Argv argv, auto predicate) { return std::ranges::any_of(argv.subspan(1), predicate); }
 
+// Distributions build all their packages with such files of their own, which are in /usr.
+bool brings_options(std::string_view word, std::string_view next) {
+  const size_t equals = word.find('=');
+  constexpr std::string_view kOptions[] = {"-specs", "--specs", "--config", "-include-pch"};
+  return contains(kOptions, word.substr(0, equals)) &&
+         !is_beneath(equals == std::string_view::npos ? next : word.substr(equals + 1), "/usr");
+}
+
 std::string objection_to_word(Family family, std::string_view program, std::string_view word) {
   const bool asks_about_machine =
       family == Family::kCompiler
@@ -60,11 +68,6 @@ std::string objection_to_word(Family family, std::string_view program, std::stri
           : family == Family::kSort && abbreviates(word, "--compress-program", 4)) {
     return " starts a program that cannot be checked";
   }
-  const bool holds_options = word.starts_with("-specs") || word.starts_with("--specs") ||
-                             word.starts_with("--config") || word == "-include-pch";
-  // Distributions build all their packages with such files of their own.
-  if (family == Family::kCompiler && holds_options && word.find("=/usr/") == std::string_view::npos)
-    return " may name files that cannot be checked";
   return "";
 }
 
@@ -113,7 +116,10 @@ std::string objection_to_words(Argv argv) {
       (has_flag(argv, 'f', "--force") || writes_to_output(argv))) {
     return "it follows the links in a folder";
   }
-  for (const std::string& word : argv.subspan(1)) {
+  for (size_t i = 1; i < argv.size(); ++i) {
+    const std::string& word = argv[i];
+    if (family == Family::kCompiler && brings_options(word, argv[std::min(i + 1, argv.size() - 1)]))
+      return in_quotes(word) + " may name files that cannot be checked";
     if (const std::string why = objection_to_word(family, program, word); !why.empty())
       return in_quotes(word) + why;
   }
@@ -200,7 +206,9 @@ std::vector<std::string> implied_operands(Argv argv) {
 }
 
 bool leaves_holes(Argv argv) {
-  return decompresses(argv) && (contains(kXz, base_name(argv[0])) || contains(argv, "--sparse"));
+  const auto is_file = [](const std::string& word) { return !word.starts_with('-'); };
+  return decompresses(argv) && (writes_to_output(argv) || !any_word(argv, is_file)) &&
+         (contains(kXz, base_name(argv[0])) || contains(argv, "--sparse"));
 }
 
 bool shows_local_time(Argv argv) {

@@ -106,8 +106,7 @@ Words libraries_of(const Words& words, std::span<const std::string> environment)
 
 // A thin archive only names its members, and a library such as libc.so may be a linker script.
 Words named_inside(const std::string& library) {
-  const auto file = status_of(library);
-  const std::string start = file && S_ISREG(file->st_mode) ? read_start(library, 8) : "";
+  const std::string start = read_start(library, 8);
   if (start.empty() || start.starts_with("\177ELF") || start == "!<arch>\n") return {};
   const std::string text = read_file(library).value_or("");
   const bool is_thin = start == "!<thin>\n";
@@ -140,9 +139,10 @@ void add_linked(const Words& words, std::span<const std::string> environment,
                 std::vector<UsedPath>& used) {
   Words pending = libraries_of(words, environment);
   for (std::string& script : values_of(words, {"-T", "--script"})) pending.push_back(script);
-  // The linker takes whatever else it does not know for a script.
+  constexpr std::string_view kMayNameOthers[] = {".a", ".so", ".ld", ".lds", ".x"};
   for (const std::string& operand : operands_of(words)) {
-    if (!operand.ends_with(".c") && !operand.ends_with(".cpp")) pending.push_back(operand);
+    if (std::ranges::any_of(kMayNameOthers, [&](auto each) { return operand.ends_with(each); }))
+      pending.push_back(operand);
   }
   constexpr size_t kMostFiles = 100'000;  // scripts may name each other in a circle
   for (std::set<std::string> seen; !pending.empty() && seen.size() < kMostFiles;) {

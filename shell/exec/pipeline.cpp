@@ -92,9 +92,11 @@ bool leaves_no_trace(const parser::Redirection& redirection) {
 std::optional<int> run_without_fork(Shell& shell, const parser::Subshell& subshell) {
   // Under job control it can be stopped, and so has to be a process.
   if (shell.controls_jobs) return std::nullopt;
+  // A trapped signal must not disturb it while it waits for a named pipe.
+  const bool traps_signals = (shell.traps.caught_signals() & ~shell.traps.ending_signals()) != 0;
   if (!subshell.redirections.empty() &&
-      !(std::ranges::all_of(subshell.redirections, leaves_no_trace) &&
-        suits_in_place(shell, *subshell.body, subshell.verdict)))
+      (traps_signals || !std::ranges::all_of(subshell.redirections, leaves_no_trace) ||
+       !suits_in_place(shell, *subshell.body, subshell.verdict)))
     return std::nullopt;
   Redirections redirections(shell);
   if (const int status = redirect_subshell(shell, subshell, redirections)) return status;

@@ -23,6 +23,7 @@ using parser::Operation;
   if (value.text().find_first_not_of(" \t\n") == std::string::npos) return 0;
   if (shell.options.posix)
     fail(place.symbol->text + " is " + in_quotes(value.text()) + ", which is not a number");
+  const Override unexpanded(shell.expands_subscripts, true);
   return evaluate(shell, std::string(value.text()));
 }
 
@@ -39,8 +40,8 @@ bool is_associative(Shell& shell, const parser::Instruction& step) {
 // As in `let 'a[$i]++'`. A dollar sign that an expansion has brought comes with a backslash.
 std::optional<Place> expanded_element(Shell& shell, const parser::Instruction& step) {
   const std::string_view key = step.subscript->key;
-  if (!step.subscript->index.steps.empty() || key.find('$') == std::string_view::npos ||
-      key.find_first_of("\\'") != std::string_view::npos)
+  if (!shell.expands_subscripts || !step.subscript->index.steps.empty() ||
+      key.find('$') == std::string_view::npos || key.find_first_of("\\'") != std::string_view::npos)
     return std::nullopt;
   return require_place(shell, step.variable->text + '[' + std::string(key) + ']');
 }

@@ -133,6 +133,7 @@ struct Shell {
   std::set<std::string> source_names;
   int substitution_status = 0;  // of the last $( ) in the command being expanded
   bool errexit_ignored = false;
+  bool expands_subscripts = false;  // the arithmetic at hand is a string that nothing has expanded
   TracingTraps traps_in_hand = 0;
   bool in_subshell = false;
   bool has_own_input = false;  // this process was made with a pipe or a redirection for it

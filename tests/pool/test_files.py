@@ -176,6 +176,7 @@ class OneKernel(PoolTest):
                 self.check(f"out={output}; LB_ON=any; {script}", "")
                 status = (self.work / output).stat()
                 self.assertEqual((status.st_size, status.st_blocks < 100), (8 << 20, True))
+        self.assert_moves("{ xz -dk image.xz; } >log")
 
     def test_the_same_files_with_other_rights(self):
         (self.work / "file").write_text("text\n")

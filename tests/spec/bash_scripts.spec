@@ -238,9 +238,11 @@ trap -- ':' SIGINT
 #!/bin/bash
 declare -A c; w=k; let 'c[$w]++'; v='$w'; (( c[$v] += 5 )); echo ${c[k]} "${c[$v]}"
 a=(1 2); i=1; let 'a[$i]++'; e='a[$i]+1'; echo $((e))
+c['a$b']=3; [[ c[$v] -eq 5 ]] && echo $((c[a\$b]))
 -- out
 1 5
 4
+3
 
 ## a descriptor that one command has moved comes back, and two more classes
 #!/bin/bash

@@ -139,3 +139,11 @@ mkfifo p; trap 'echo a >p &' USR1
 -- out
 a
 -- differs dash
+
+## a subshell's redirection outlasts the shell's trap
+mkfifo p; trap 'echo T >trapped' HUP
+(sleep 0.1; kill -HUP $$; sleep 0.1; cat p) & (echo a) >p; status=$?; wait; echo $status; cat trapped
+-- out
+a
+0
+T
