@@ -42,8 +42,12 @@ void Daemon::configure_with(const Action& action) const {
   action();
 }
 
+void Daemon::on_new_roster(const Action& action) const { loop.on_signal(SIGUSR1, action); }
+
 int daemon_main(int argc, char** argv, const DaemonInfo& info, void (*serve)(const Daemon&)) {
   const DaemonOptions options = parse_daemon_options(argc, argv, info);
+  // The owner's hours are the machine's, whoever has started the daemon.
+  if (options.dir.is_site()) ::unsetenv("TZ");
   start_log(info.name);
   detach();
   try {

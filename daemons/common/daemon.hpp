@@ -21,6 +21,8 @@ struct Daemon {
   }
   // Calls the action now, and again on every SIGHUP.
   void configure_with(const Action& action) const;
+  // For SIGUSR1, which says that only the roster is to be read again.
+  void on_new_roster(const Action& action) const;
 };
 
 // Takes the daemon's lock, and calls `serve`, which runs the loop until SIGTERM or SIGINT stops it.

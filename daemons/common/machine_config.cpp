@@ -3,6 +3,7 @@
 #include "base/io.hpp"
 #include "daemons/common/presence.hpp"
 #include "daemons/config/guarded_files.hpp"
+#include "daemons/config/roster.hpp"
 
 namespace lb::daemons {
 namespace {
@@ -96,6 +97,24 @@ std::vector<std::string> file_problems(const MachineDir& dir,
   std::erase(problems, "");
   problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
   return problems;
+}
+
+std::vector<std::string> file_doubts(const remote::MachineDir& dir) {
+  const Roster roster = roster_or_empty(dir.pool());
+  const Loaded<SendConfig> send = machine_send_config(dir);
+  const Loaded<ReceiveConfig> receive = machine_receive_config(dir);
+  std::vector<std::string> doubts = doubts_about(send.config);
+  std::ranges::move(doubts_about(receive.config), std::back_inserter(doubts));
+  const auto look_at = [&](const std::vector<std::string>& names, const std::string& place) {
+    for (const std::string& name : names) {
+      if (name != "*" && roster.find(name) == nullptr)
+        doubts.push_back(place + ": the pool has no machine " + in_quotes(name));
+    }
+  };
+  look_at(send.config.placement, send.path);
+  for (const RuleGroup& group : receive.config.groups)
+    look_at(group.machines, group.places.at("MACHINE").text());
+  return doubts;
 }
 
 }  // namespace lb::daemons

@@ -26,6 +26,8 @@ bool has_role(const remote::MachineDir& dir, std::string_view daemon);
 // What would be wrong if those of the components that have a role here read their files now.
 std::vector<std::string> file_problems(const remote::MachineDir& dir,
                                        std::span<const std::string> components);
+// Rules in them that look like slips: one for a misspelt name would quietly not hold.
+std::vector<std::string> file_doubts(const remote::MachineDir& dir);
 
 // For `lbc status`: what is amiss between the file that is in force and the one on the disk.
 template <class Config>

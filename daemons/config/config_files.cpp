@@ -127,6 +127,15 @@ void check_names(const TaskConfig& config) {
     check.commands({{known.task.words[0], known.place}});
 }
 
+void add_unknown(const std::vector<Name>& names, const std::string& kind, auto exists,
+                 Names& doubts) {
+  for (const Name& name : names) {
+    if (!exists(name.text))
+      doubts.push_back(name.place.text() + ": there is no " + kind + ' ' + in_quotes(name.text) +
+                       " here");
+  }
+}
+
 template <class Config>
 Loaded<Config> load(const std::string& path, uid_t owner, auto parse) {
   try {
@@ -160,24 +169,24 @@ Loaded<TaskConfig> load_task_config(const std::string& path, uid_t owner) {
 
 std::vector<std::string> doubts_about(const ReceiveConfig& config) {
   std::vector<std::string> doubts;
-  const auto look_at = [&](const std::vector<Name>& names, const std::string& kind, auto exists) {
-    for (const Name& name : names) {
-      if (!exists(name.text))
-        doubts.push_back(name.place.text() + ": there is no " + kind + ' ' + in_quotes(name.text) +
-                         " here");
-    }
-  };
   for (const RuleGroup& group : config.groups) {
-    if (!group.shared_account) look_at(group.not_users, "user", find_account);
-    look_at(group.local_groups, "group", group_exists);
-    look_at(group.commands, "command", own_program);
-    look_at(group.not_commands, "command", own_program);
+    if (!group.shared_account) add_unknown(group.not_users, "user", find_account, doubts);
+    add_unknown(group.local_groups, "group", group_exists, doubts);
+    add_unknown(group.commands, "command", own_program, doubts);
+    add_unknown(group.not_commands, "command", own_program, doubts);
     for (const LoadRange& range : group.remote_load) {
       if (range.min <= 0) continue;
       doubts.push_back(range.place.text() + ": " + in_quotes(range.text) +
                        " admits no first task, since it counts those that are here already");
     }
   }
+  return doubts;
+}
+
+std::vector<std::string> doubts_about(const SendConfig& config) {
+  std::vector<std::string> doubts;
+  add_unknown(config.not_users, "user", find_account, doubts);
+  add_unknown(config.not_commands, "command", own_program, doubts);
   return doubts;
 }
 

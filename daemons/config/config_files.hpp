@@ -26,6 +26,7 @@ Loaded<ReceiveConfig> load_receive_config(const std::string& path, uid_t owner =
 Loaded<TaskConfig> load_task_config(const std::string& path, uid_t owner = ::geteuid());
 // Rules that are sound, but look like slips.
 std::vector<std::string> doubts_about(const ReceiveConfig& config);
+std::vector<std::string> doubts_about(const SendConfig& config);
 // For a file of any kind, or an lbrc: what is wrong with it, or "".
 std::string config_problem(const std::string& path, uid_t owner);
 

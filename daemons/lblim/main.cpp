@@ -39,7 +39,11 @@ class LoadManager {
                 std::bind_front(&LoadManager::on_message, this)),
         tick_(daemon.loop),
         relay_(daemon.loop) {
-    daemon.configure_with([this] { configure(); });
+    daemon.on_new_roster([this] { configure(); });
+    daemon.configure_with([this] {
+      rules_ = daemon_.send_config();
+      configure();
+    });
     tick();
   }
 
@@ -50,7 +54,6 @@ class LoadManager {
   };
 
   void configure() {
-    rules_ = daemon_.send_config();
     sends_ = has_role(daemon_.dir(), "lbsm");
     roster_ = roster_or_empty(daemon_.dir().pool());
     pool_.configure(rules_.config, sends_, roster_);

@@ -34,13 +34,16 @@ class Gateway {
                   route(session, sender, message);
                 }),
         tick_(daemon.loop) {
-    daemon.configure_with([this] { configure(); });
+    daemon.on_new_roster([this] { renew_credentials(); });
+    daemon.configure_with([this] {
+      customs_.configure();
+      renew_credentials();
+    });
     tick_within(kBusyTick);
   }
 
  private:
-  void configure() {
-    customs_.configure();
+  void renew_credentials() {
     try {
       tls_ = TlsContext(daemon_.dir());
     } catch (const std::runtime_error& error) {

@@ -62,9 +62,11 @@ void Offer::open(const wire::Message& message) {
   wire::Channel& channel =
       channels_.emplace_back(wire::connect_to(dir_.socket("lbnet"), patience_for(request_)));
   if (!channel.is_open()) {
-    refuse(Refusal::kSoft, errno == EMFILE
-                               ? "too many files are open"
-                               : "the pool is not running here; start it with 'lbc up'");
+    refuse(Refusal::kSoft,
+           errno == EMFILE ? "too many files are open"
+           : dir_.is_site()
+               ? "the site's pool is not running here; root can start it with 'lbc start'"
+               : "the pool is not running here; start it with 'lbc up'");
   } else if (!channel.send_encoded(text, patience_for(request_))) {
     refuse(Refusal::kSoft, "lbnet did not take the request");
   }

@@ -108,6 +108,16 @@ class Loopback(LbcTest):
             self.assertRegex(result.stderr, "^lbc: n2: .*lb.config.receive:1: .*mend it")
             self.assertEqual(pool.sh("LB_ON=n2 printenv LB_MACHINE").stdout, "n2\n")
 
+    def test_and_likewise_while_the_send_file_is(self):
+        pool = self.use(LoopbackPool())
+        pool.lbc("up", "--local", "2")
+        send = pool.dir / "lb.config.send"
+        send.write_text(send.read_text().replace("ELIGIBLE\n", "NOTUSER payrol\nELIGIBLE\n"))
+        self.assertIn("there is no user 'payrol' here", pool.run(["lbc", "check"]).stderr)
+        send.write_text("junk\n")
+        self.assertIn("mend it", pool.run(["lbc", "up", "--local", "3"]).stderr)
+        self.assertEqual(pool.sh("LB_ON=n3 printenv LB_MACHINE").stdout, "n3\n")
+
     def test_an_odd_name_never_means_this_machine_or_all(self):
         pool = self.use(LoopbackPool())
         pool.up()

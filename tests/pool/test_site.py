@@ -133,6 +133,13 @@ class Site(PoolTest):
             self.assert_fails(self.pool.do("a", "ann", "lbc", *words), 1, "only root")
         self.assertEqual(self.pool.do("a", "ann", "lbc", "status").returncode, 0)
 
+    def test_hours_are_the_machines_whoever_starts_it(self):
+        file, hour = "/etc/lb.config.receive", int(self.pool.admin("b", "unset TZ; date +%H"))
+        self.addCleanup(self.pool.admin, "b", f"mv {file}.kept {file}; lbc restart lbrm")
+        elsewhere = f"TIME {(hour + 11) % 24:02}00-{(hour + 14) % 24:02}00"
+        self.pool.admin("b", f"cp -p {file} {file}.kept; sed -i 's/ALLTIMES/{elsewhere}/' {file}; TZ=X-12 lbc restart lbrm")
+        self.assert_refused("ann", "TIME")
+
     def test_files_that_others_could_change_or_read_are_refused(self):
         file = "/etc/lb.config.receive"
         for change, said in ((f"chmod 666 {file}", "writable by other users"), (f"chown bob {file}", "belongs to another user"),

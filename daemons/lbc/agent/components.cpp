@@ -103,14 +103,16 @@ void reload_components(const MachineDir& dir, const Components& names) {
   for (const std::string& name : names) await_answer(dir, name);
 }
 
-void reload_where_sound(const MachineDir& dir, Components names, wire::Message& reply) {
+void reload_where_sound(const MachineDir& dir, const Components& names, wire::Message& reply) {
   for (const std::string& problem : file_problems(dir, names))
     reply.section("NOTE").add(problem + "; mend it and run 'lbc reconfig'");
-  std::erase_if(names, [&](const std::string& name) {
-    const bool follows_roster = name == "lbnet" || name == "lblim";
-    return !follows_roster && !file_problems(dir, {&name, 1}).empty();
-  });
-  reload_components(dir, names);
+  for (const std::string& name : names) {
+    const auto pid = daemon_here(dir, name);
+    const bool is_sound = file_problems(dir, {&name, 1}).empty();
+    if (pid && (is_sound || name == "lbnet" || name == "lblim"))
+      ::kill(*pid, is_sound ? SIGHUP : SIGUSR1);
+  }
+  for (const std::string& name : names) await_answer(dir, name);
 }
 
 void see_off(const std::vector<pid_t>& pids) {

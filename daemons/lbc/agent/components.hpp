@@ -22,8 +22,9 @@ void stop_components(const remote::MachineDir& dir, const Components& names);
 void retire_components(const remote::MachineDir& dir, const Components& names);
 // Returns when each has read its files.
 void reload_components(const remote::MachineDir& dir, const Components& names);
-// One with a bad file keeps its old rules, unless it has to follow the roster. The reply says so.
-void reload_where_sound(const remote::MachineDir& dir, Components names, wire::Message& reply);
+// One with a bad file keeps its old rules, and reads only the roster. The reply says so.
+void reload_where_sound(const remote::MachineDir& dir, const Components& names,
+                        wire::Message& reply);
 // Each process gets a while to end by itself, and then no choice.
 void see_off(const std::vector<pid_t>& pids);
 

@@ -68,29 +68,12 @@ Components to_reload(const Orders& orders) {
   return names;
 }
 
-// A rule for a misspelt machine would quietly not hold for the one that was meant.
-void note_strangers(const MachineDir& dir, wire::Message& reply) {
-  const Roster roster = roster_or_empty(dir.pool());
-  const auto look_at = [&](const std::vector<std::string>& names, const std::string& place) {
-    for (const std::string& name : names) {
-      if (name != "*" && roster.find(name) == nullptr)
-        reply.section("NOTE").add(place + ": the pool has no machine " + in_quotes(name));
-    }
-  };
-  const Loaded<SendConfig> send = machine_send_config(dir);
-  look_at(send.config.placement, send.path);
-  const Loaded<ReceiveConfig> receive = machine_receive_config(dir);
-  for (const RuleGroup& group : receive.config.groups)
-    look_at(group.machines, group.places.at("MACHINE").text());
-  for (const std::string& doubt : doubts_about(receive.config)) reply.section("NOTE").add(doubt);
-}
-
 void check_step(const MachineDir& dir, const Orders& orders, wire::Message& reply) {
   const Components names = to_reload(orders);
   for (const std::string& problem : file_problems(dir, names)) reply.section("FLAW").add(problem);
   if (std::ranges::none_of(names, [&](const auto& name) { return is_running(dir, name); }))
     reply.add("DEAD");
-  note_strangers(dir, reply);
+  for (const std::string& doubt : file_doubts(dir)) reply.section("NOTE").add(doubt);
 }
 
 void refresh_hints(const MachineDir& dir, const Orders& /*orders*/) {

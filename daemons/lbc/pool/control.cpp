@@ -132,8 +132,9 @@ Result control(const std::string& pool, const std::string& verb, const Selection
   result.message = (parts.empty() ? "Every component" : join_words(parts, ", ")) + " on " +
                    target.first().name + (verb == "stop" ? ": stopped" : ": running");
   if (verb == "stop") return result;
-  Result ignored;
-  std::ranges::copy(target.check(ignored).flaws, std::back_inserter(result.warnings));
+  Result remarks;
+  std::ranges::copy(target.check(remarks).flaws, std::back_inserter(result.warnings));
+  std::ranges::copy(remarks.warnings, std::back_inserter(result.warnings));
   target.refresh_hints();
   return result;
 }

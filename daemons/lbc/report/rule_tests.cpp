@@ -6,6 +6,7 @@
 #include "base/paths.hpp"
 #include "daemons/accounts/books.hpp"
 #include "daemons/common/machine_config.hpp"
+#include "daemons/config/roster.hpp"
 #include "daemons/lbc/agent/components.hpp"
 #include "daemons/lbc/agent/enquiry.hpp"
 #include "daemons/lbc/report/reports.hpp"
@@ -30,8 +31,8 @@ int complain(const std::string& problem, bool as_json) {
   return kBadFile;
 }
 
-int approve(const std::string& what, const ReceiveConfig& rules, bool as_json) {
-  for (const std::string& doubt : doubts_about(rules)) fmt::print(stderr, "{}\n", printable(doubt));
+int approve(const std::string& what, const std::vector<std::string>& doubts, bool as_json) {
+  for (const std::string& doubt : doubts) fmt::print(stderr, "{}\n", printable(doubt));
   const std::string verdict = what + ": no errors";
   as_json ? print_json(Result{verdict}) : fmt::print("{}\n", printable(verdict));
   return 0;
@@ -71,6 +72,8 @@ Decision ask_file(const std::optional<MachineDir>& here, const TestOptions& opti
                            : load_receive_config(options.file, rightful_owner(options.file));
   if (!rules.problem.empty()) throw ConfigError(rules.problem);
   const wire::Request request = request_for(options);
+  const bool at_site = options.at_site || (options.file.empty() && here->is_site());
+  if (at_site) ::unsetenv("TZ");  // as its lbrm does
   Circumstances now = present_circumstances(here ? here->machine() : remote::host_name(),
                                             user_name(::geteuid()), request.directory->path);
   const auto limits_load = [](const RuleGroup& group) { return group.has("TOTALLOAD"); };
@@ -79,7 +82,7 @@ Decision ask_file(const std::optional<MachineDir>& here, const TestOptions& opti
   now.remote_tasks = [&] {
     return here ? std::ranges::count_if(Books(*here).entries(), &Entry::counts) : 0;
   };
-  now.needs_account = options.at_site || (options.file.empty() && here->is_site());
+  now.needs_account = at_site;
   suppose(options.supposition, now);
   return judge(rules.config, now, request.tasks[0]);
 }
@@ -115,7 +118,10 @@ std::string decision_text(const Decision& decision) {
 int check_file(const std::string& path, bool as_json) {
   if (const std::string problem = config_problem(path, rightful_owner(path)); !problem.empty())
     return complain(problem, as_json);
-  return approve(path, load_receive_config(path, rightful_owner(path)).config, as_json);
+  // It is of one kind, and as the other gives no rules.
+  auto doubts = doubts_about(load_receive_config(path, rightful_owner(path)).config);
+  if (doubts.empty()) doubts = doubts_about(load_send_config(path, rightful_owner(path)).config);
+  return approve(path, doubts, as_json);
 }
 
 int check_own_files(const std::string& pool, bool as_json) {
@@ -123,12 +129,16 @@ int check_own_files(const std::string& pool, bool as_json) {
   if (!here) return complain("this host is in no pool; name the FILE to check", as_json);
   const std::vector<std::string> problems = file_problems(*here, all_components());
   if (!problems.empty()) return complain(join_words(problems, "; "), as_json);
-  return approve("the files of " + here->machine(), machine_receive_config(*here).config, as_json);
+  return approve("the files of " + here->machine(), file_doubts(*here), as_json);
 }
 
 int test_rules(const std::string& pool, const TestOptions& options, bool as_json) {
   try {
     const auto here = MachineDir::of_this_host(pool);
+    const std::string sender = lower_case(options.supposition.machine);
+    if (here && options.file.empty() && !sender.empty() &&
+        roster_or_empty(pool).find(sender) == nullptr)
+      fmt::print(stderr, "the pool has no machine {}\n", in_quotes(sender));
     const Decision decision =
         options.live_machine.empty() ? ask_file(here, options) : ask_machine(here, options);
     as_json ? print_json(decision) : fmt::print("{}\n", printable(decision_text(decision)));

@@ -60,6 +60,17 @@ class Survey {
                                      : "; 'lbc up' starts what is missing";
   }
 
+  // A machine that does not know us hangs up without a word.
+  std::string explained(const std::string& error) const {
+    constexpr std::string_view kHangUps[] = {"unexpected eof", "reset by peer", "revoked"};
+    if (std::ranges::none_of(kHangUps,
+                             [&](auto words) { return error.find(words) != std::string::npos; }))
+      return error + remedy(member_.name);
+    return error + (here_ && here_->is_site()
+                        ? "; if one of the two has been revoked, run 'lbc site enrol' on the CA"
+                        : "; this host may have been removed from the pool" + remedy(member_.name));
+  }
+
   void note_component(const std::string& name, const std::string& state) {
     report_.components[name] = state;
     if (state == "stopped")
@@ -82,7 +93,7 @@ class Survey {
       for (const wire::Line& line : reply->lines("PART"))
         note_component(line.word(0), line.word(1));
     } else if (error != nullptr) {
-      report_.problems.push_back(wire::error_text(*error) + remedy(member_.name));
+      report_.problems.push_back(explained(wire::error_text(*error)));
     } else if (loads_.is_open()) {
       report_.problems.emplace_back("it does not answer; see whether it is overloaded or stopped");
     } else if (is_here()) {
@@ -91,6 +102,9 @@ class Survey {
       if (std::ranges::none_of(report_.components,
                                [](const auto& each) { return each.second == "running"; }))
         report_.problems = {"no daemon is running, so commands stay here" + remedy(member_.name)};
+    } else if (!here_) {
+      report_.problems.emplace_back(
+          "it cannot be asked from this host, which is not in the pool; 'lbc up' would add it");
     } else {
       report_.problems.push_back("it cannot be asked while lbnet is not running on this host" +
                                  remedy("this host"));
