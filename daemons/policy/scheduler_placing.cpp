@@ -16,7 +16,7 @@ std::string objection_of(const Inquiry& inquiry, size_t task, const Machine& mac
 }
 
 double bytes_written(const planner::Task& task, const Demand& demand) {
-  constexpr double kUnpackedBytesPerSecond = 100e6;
+  constexpr double kUnpackedBytesPerSecond = 200e6;
   const auto input = static_cast<double>(demand.input_bytes);
   if (remote::decompresses(task.words))
     return std::max(input, demand.work * kUnpackedBytesPerSecond);

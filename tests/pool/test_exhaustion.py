@@ -120,6 +120,7 @@ class Processes(ExhaustionTest):
             (group / "pids.max").write_text(str(most))
             yield group / "cgroup.procs"
         finally:
+            (group / "pids.max").write_text("max")  # LeakSanitizer needs a thread when a daemon ends
             self.restart()
             wait_until(lambda: not (group / "cgroup.procs").read_text(), "the group is empty")
             group.rmdir()
