@@ -141,6 +141,7 @@ struct Arithmetic {
   // done. It holds whenever all those parameters turn out to be numbers.
   Expression compiled;
   bool has_placeholders = false;
+  bool in_brackets = false;  // as $[…], where quotes and parentheses need not be paired
 };
 
 struct Assignment {

@@ -207,6 +207,12 @@ void WordBuilder::add_arithmetic(const Word& text, bool quoted) {
   word_.parts.push_back(tree_, {make_arithmetic(text, context(), tree_), quoted});
 }
 
+void WordBuilder::add_old_arithmetic(const Word& text, bool quoted) {
+  Arithmetic& arithmetic = make_arithmetic(text, context(), tree_);
+  arithmetic.in_brackets = true;
+  word_.parts.push_back(tree_, {arithmetic, quoted});
+}
+
 // The subscript of an assignment may hold blanks and operators.
 bool WordBuilder::take_name_before_subscript() {
   const bool is_element = is_in(Lexer::Mode::Element);

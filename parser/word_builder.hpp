@@ -75,6 +75,7 @@ class WordBuilder {
   // Takes an opening bracket, or a closing one that has a partner.
   bool take_bracket(char opening, char closing, bool quoted);
   void add_arithmetic(const Word& text, bool quoted);
+  void add_old_arithmetic(const Word& text, bool quoted);
 
   void add_substitution(bool quoted);
   void add_backquoted(bool quoted);

@@ -213,7 +213,8 @@ struct after_dollar
           act<&B::add_position, Quoted, false>, act<&B::add_special, Quoted>,
           std::conditional_t<Quoted, pegtl::failure,
                              sor<dollar_single_quoted, seq<unless_posix, double_quoted<>>>>,
-          seq<unless_posix, one<'['>, inner_word<old_arithmetic_body, &B::add_arithmetic, Quoted>>,
+          seq<unless_posix, one<'['>,
+              inner_word<old_arithmetic_body, &B::add_old_arithmetic, Quoted>>,
           act<&B::add_char, '$', Quoted>> {};
 
 template <bool Quoted>

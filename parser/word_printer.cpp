@@ -63,7 +63,10 @@ std::string print_array(const ArrayLiteral& array) {
 std::string print_expansion(const Word& word, size_t index) {
   const WordPart& part = word.parts[index];
   if (part.kind == Kind::Tilde) return '~' + std::string(part.text());
-  if (part.kind == Kind::Arithmetic) return "$((" + print_arithmetic(&part.as<Arithmetic>()) + "))";
+  if (part.kind == Kind::Arithmetic) {
+    const std::string text = print_arithmetic(&part.as<Arithmetic>());
+    return part.as<Arithmetic>().in_brackets ? "$[" + text + "]" : "$((" + text + "))";
+  }
   if (part.kind == Kind::Substitution) return print_commands('$', part.as<Substitution>().body);
   if (part.kind == Kind::Array) return print_array(part.as<ArrayLiteral>());
   if (part.kind == Kind::Process) {

@@ -88,7 +88,7 @@ std::optional<TaskRecord> parse_entry(std::string_view text) {
   try {
     for (size_t i = 1; record && i < lines.size(); ++i)
       read_fields(wire::decode_line(lines[i]), *record);
-    return record;
+    return record && !record->command.empty() ? record : std::nullopt;
   } catch (const wire::Error&) {
     return std::nullopt;
   }
