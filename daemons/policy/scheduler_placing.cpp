@@ -1,4 +1,5 @@
 // From a query to the policy, and from its choice to the ledger and the reply.
+#include "base/paths.hpp"
 #include "daemons/policy/scheduler.hpp"
 #include "planner/signature.hpp"
 #include "remote/files/programs.hpp"
@@ -15,11 +16,18 @@ std::string objection_of(const Inquiry& inquiry, size_t task, const Machine& mac
              : "";
 }
 
+double unpacked_bytes_per_second(std::string_view program) {
+  const auto has = [&](std::string_view part) {
+    return program.find(part) != std::string_view::npos;
+  };
+  if (program.starts_with('b') && has("z")) return 25e6;
+  return has("xz") || has("lzma") || has("lzip") ? 60e6 : 200e6;
+}
+
 double bytes_written(const planner::Task& task, const Demand& demand) {
-  constexpr double kUnpackedBytesPerSecond = 200e6;
   const auto input = static_cast<double>(demand.input_bytes);
   if (remote::decompresses(task.words))
-    return std::max(input, demand.work * kUnpackedBytesPerSecond);
+    return std::max(input, demand.work * unpacked_bytes_per_second(base_name(task.words[0])));
   return input > 0 ? input : demand.work * kGuessedBytesPerSecond;
 }
 
