@@ -190,7 +190,10 @@ class Printer {
   }
 
   void function(const FunctionDefinition& command) {
-    enclosed(command.name->text + "() ", *command.body, "");
+    // Without the keyword, a name such as a+=b would be an assignment.
+    const std::string keyword =
+        command.name->text.find('=') != std::string::npos ? "function " : "";
+    enclosed(keyword + command.name->text + "() ", *command.body, "");
   }
 
   void timed(const Timed& command) {
