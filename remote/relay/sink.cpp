@@ -103,10 +103,11 @@ ssize_t Sink::write_once(std::string_view bytes) {
   return ::write(fd(), bytes.data(), bytes.size());
 }
 
-// With a description of its own, it need not poll before each piece.
 void Sink::prepare_for_bulk() {
-  if (sharing_ == Sharing::kOwn || !S_ISFIFO(type_)) return;
+  if (!S_ISFIFO(type_)) return;
   widen_pipe(fd(), kBulkPiece);
+  if (sharing_ == Sharing::kOwn) return;
+  // With a description of its own, it need not poll before each piece.
   const Fd own(::open(descriptor_path(fd()).c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
   may_block_ = !own || ::dup3(own.get(), fd(), O_CLOEXEC) < 0;
 }
