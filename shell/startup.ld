@@ -31,7 +31,7 @@ SECTIONS {
     *(.text._ZNKSt17basic_string_viewIc* .text._ZSteqIc* .text._ZStplIc* .text.*steady_clock*)
     *(.text._ZNKSt6vectorINSt7__cxx1112basic_string* .text._ZNSt12_Vector_base* .text.*_Sp_counted_base*)
     *(.text._ZNSt10unique_ptr* .text._ZNSt14_Function_base* .text._ZNSt6vector*HereDocument*)
-    *(.text.*open_simple_command* .text.*substitute_aliases* .text.*pegtl*pipeline*)
+    *(.text.*open_simple_command* .text.*substitute_aliases* .text.*pegtl*pipeline* .text.*10InvocationD*)
     *crt1.o(.text) *crtbegin.o(.text)
     /* A background job, from its fork to its exec. */
     *(.text.*may_take_over* .text.*open_file* .text.*open_target* .text.*open_onto* .text.*N_14saveE*)

@@ -8,6 +8,10 @@
 
 #include <clocale>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "base/descriptors.hpp"
 #include "base/io.hpp"
 #include "base/paths.hpp"
@@ -51,8 +55,14 @@ std::string signature_with(std::span<const std::string> locales) {
 // Libraries choose their arithmetic by these, and a fused multiply-add rounds otherwise.
 std::string vector_units() {
 #ifdef __x86_64__
-  return std::string(__builtin_cpu_supports("avx2") ? "AVX2" : "no AVX2") +
-         (__builtin_cpu_supports("fma") ? ", FMA" : ", no FMA");
+  // __builtin_cpu_supports would ask at every start of the shell, and a hypervisor answers slowly.
+  unsigned basic = 0;
+  unsigned extended = 0;
+  unsigned unused = 0;
+  __get_cpuid(1, &unused, &unused, &basic, &unused);
+  __get_cpuid_count(7, 0, &unused, &extended, &unused, &unused);
+  return std::string((extended & bit_AVX2) != 0 ? "AVX2" : "no AVX2") +
+         ((basic & bit_FMA) != 0 ? ", FMA" : ", no FMA");
 #else
   return "processor " + std::to_string(::getauxval(AT_HWCAP));
 #endif
