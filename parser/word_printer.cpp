@@ -142,7 +142,16 @@ std::string print_assignment(const Assignment& assignment) {
 }
 
 std::string print_arithmetic(const Arithmetic* arithmetic) {
-  return arithmetic ? print_quoted(arithmetic->text, kInHereDocument) : "";
+  std::string text;
+  for (size_t i = 0; arithmetic && i < arithmetic->text.parts.size(); ++i) {
+    const bool is_literal = arithmetic->text.parts[i].kind == Kind::Literal;
+    for (const char c : print_quoted_part(arithmetic->text, i, kInHereDocument)) {
+      // Here a backslash protects a quote only within quotes.
+      const bool needs_quotes = c == '"' && is_literal && !arithmetic->in_brackets;
+      text += needs_quotes ? R"("\"")" : std::string(1, c);
+    }
+  }
+  return text;
 }
 
 std::string print_name(const Parameter& parameter) {
