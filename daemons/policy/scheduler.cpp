@@ -168,13 +168,12 @@ std::optional<Lesson> Scheduler::on_end(const Ticket& ticket, Instant now, const
     usage->cpu_us = static_cast<uint64_t>(static_cast<double>(usage->cpu_us) * machine->speed());
   // A run that was cut short says only that a whole one takes longer. Of a local one that is not
   // always known, so there a surprise is taken for it.
-  constexpr double kSurprise = 10;
-  const Demand demand = expected_demand(costs_, entry.profile, entry.eligible);
-  const bool is_local = entry.machine == machines_.origin().name();
-  const double least = failed                      ? demand.work
-                       : is_local && demand.steady ? demand.work / kSurprise
-                                                   : 0;
-  if (static_cast<double>(usage->cpu_us) < least * 1e6) return std::nullopt;
+  if (failed || entry.machine == machines_.origin().name()) {
+    constexpr double kSurprise = 10;
+    const Demand demand = expected_demand(costs_, entry.profile, entry.eligible);
+    const double least = failed ? demand.work : demand.steady ? demand.work / kSurprise : 0;
+    if (static_cast<double>(usage->cpu_us) < least * 1e6) return std::nullopt;
+  }
   learn(entry.profile, *usage);
   return Lesson{entry.profile, *usage};
 }
